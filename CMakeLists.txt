@@ -37,7 +37,12 @@ if(CMAKE_CUDA_COMPILER_LOADED AND GPU_CUDA)
   target_compile_options(gpu_core PRIVATE
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-Wall,-Wextra,-fvisibility=hidden>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GPU_WERROR}>>:-Werror=all-warnings>")
-  target_link_libraries(gpu_core PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver)
+  target_link_libraries(gpu_core PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver
+                        CUDA::cufft CUDA::cusparse CUDA::nvrtc ${CMAKE_DL_LIBS})
+  # This file takes in the text of the headers that generated kernels include.
+  file(GLOB kernel_text CONFIGURE_DEPENDS src/math/scalar/*.h kernels/generated/*.cuh)
+  set_source_files_properties(src/cuda/kernel_compiler.c PROPERTIES OBJECT_DEPENDS "${kernel_text}"
+                              COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR}")
   set(summary "with CUDA ${CUDAToolkit_VERSION} for architectures ${CMAKE_CUDA_ARCHITECTURES}")
 else()
   set(summary "without CUDA (${cuda_absence}), so it will run on the CPU")
@@ -50,6 +55,9 @@ add_library(__gpu__ MODULE ${binding_sources})
 set_target_properties(__gpu__ PROPERTIES PREFIX "" SUFFIX ".oct")
 target_include_directories(__gpu__ SYSTEM PRIVATE ${OCTAVE_INCLUDES})
 target_link_libraries(__gpu__ PRIVATE gpu_core)
+# Parsing Octave's headers is most of the cost of compiling the binding.
+target_precompile_headers(__gpu__ PRIVATE <octave/oct.h> <octave/interpreter.h>)
+target_compile_options(__gpu__ PRIVATE -O1)
 # nodelete: CUDA's and OpenMP's threads outlive Octave's unloading of the file.
 target_link_options(__gpu__ PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic)
 configure_file(src/octave/PKG_ADD PKG_ADD COPYONLY)

@@ -22,7 +22,7 @@
 function g = gpuArray (x)
 
   if (nargin < 1)
-    print_usage ();
+    x = [];
   endif
   g = __gpu_array__ (x);
 

@@ -7,28 +7,41 @@
 
 #include "core/memory.h"
 
+struct gpu_owned {
+  void *thing;
+  void (*release)(void *);
+};
+
 void gpu_scope_close(gpu_scope *scope) {
-  while (scope->count > 0)
-    gpu_array_release(scope->arrays[--scope->count]);
-  free(scope->arrays);
+  while (scope->count > 0) {
+    const struct gpu_owned owned = scope->owned[--scope->count];
+    owned.release(owned.thing);
+  }
+  free(scope->owned);
   *scope = (gpu_scope){0};
 }
 
-static gpu_status make_room(gpu_scope *scope) {
-  if (scope->count < scope->capacity)
-    return GPU_OK;
-  const size_t capacity = 2 * scope->capacity + 16;
-  gpu_array **arrays = realloc(scope->arrays, capacity * sizeof(gpu_array *));
-  GPU_REQUIRE(arrays, GPU_OUT_OF_MEMORY, "out of host memory");
-  scope->arrays = arrays;
-  scope->capacity = capacity;
+gpu_status gpu_scope_own(gpu_scope *scope, void *thing, void (*release)(void *)) {
+  if (scope->count == scope->capacity) {
+    const size_t capacity = 2 * scope->capacity + 16;
+    struct gpu_owned *owned = realloc(scope->owned, capacity * sizeof *owned);
+    if (!owned) {
+      release(thing);
+      return GPU_FAIL(GPU_OUT_OF_MEMORY, "out of host memory");
+    }
+    scope->owned = owned;
+    scope->capacity = capacity;
+  }
+  scope->owned[scope->count++] = (struct gpu_owned){thing, release};
   return GPU_OK;
 }
 
+static void release_array(void *array) {
+  gpu_array_release(array);
+}
+
 gpu_status gpu_scope_keep(gpu_scope *scope, gpu_array *array) {
-  GPU_TRY(make_room(scope));
-  scope->arrays[scope->count++] = gpu_array_retain(array);
-  return GPU_OK;
+  return gpu_scope_own(scope, gpu_array_retain(array), release_array);
 }
 
 gpu_array *gpu_array_retain(gpu_array *array) {
@@ -40,7 +53,7 @@ gpu_array *gpu_array_retain(gpu_array *array) {
 void gpu_array_release(gpu_array *array) {
   if (!array || --array->references > 0)
     return;
-  gpu_buffer_free(array->buffer);
+  gpu_buffer_release(array->buffer);
   gpu_array_release(array->column_starts);
   gpu_array_release(array->row_indices);
   free(array);
@@ -50,7 +63,6 @@ static gpu_status new_header(gpu_scope *scope, gpu_place place, gpu_dtype type, 
                              int64_t count, gpu_array **result) {
   while (shape.rank > 2 && shape.dims[shape.rank - 1] == 1)
     shape.rank--;
-  GPU_TRY(make_room(scope));
   gpu_array *array = calloc(1, sizeof(gpu_array) + shape.rank * sizeof(int64_t));
   GPU_REQUIRE(array, GPU_OUT_OF_MEMORY, "out of host memory");
   memcpy(array->dims, shape.dims, shape.rank * sizeof(int64_t));
@@ -59,13 +71,13 @@ static gpu_status new_header(gpu_scope *scope, gpu_place place, gpu_dtype type, 
   array->shape = (gpu_shape){shape.rank, array->dims};
   array->count = count;
   array->references = 1;
-  *result = scope->arrays[scope->count++] = array;
-  return GPU_OK;
+  *result = array;
+  return gpu_scope_own(scope, array, release_array);
 }
 
 // The bound leaves room to multiply by any element size. As in Octave, it holds for the nonzero
 // dimensions of an empty array too, so no product of dimensions can overflow later.
-static gpu_status count_elements(gpu_shape shape, int64_t *count) {
+gpu_status gpu_count_elements(gpu_shape shape, int64_t *count) {
   int64_t product = 1;
   bool empty = false, overflowed = false;
   for (int d = 0; d < shape.rank; d++) {
@@ -87,7 +99,7 @@ static gpu_status allocate_values(gpu_array *array) {
 gpu_status gpu_array_new(gpu_scope *scope, gpu_place place, gpu_dtype type, gpu_shape shape,
                          gpu_array **result) {
   int64_t count = 0;
-  GPU_TRY(count_elements(shape, &count));
+  GPU_TRY(gpu_count_elements(shape, &count));
   GPU_TRY(new_header(scope, place, type, shape, count, result));
   return allocate_values(*result);
 }
@@ -106,6 +118,15 @@ gpu_status gpu_array_new_like(gpu_scope *scope, gpu_place place, gpu_dtype type,
   return allocate_values(*result);
 }
 
+gpu_status gpu_array_share(gpu_scope *scope, const gpu_array *array, gpu_shape shape,
+                           gpu_array **result) {
+  GPU_TRY(new_header(scope, array->place, array->type, shape, array->count, result));
+  (*result)->data = array->data;
+  (*result)->buffer = array->buffer;
+  array->buffer->references++;
+  return GPU_OK;
+}
+
 gpu_status gpu_scratch(gpu_scope *scope, gpu_place place, int64_t count, size_t size,
                        void *pointer) {
   gpu_array *bytes = NULL;
@@ -117,7 +138,7 @@ gpu_status gpu_scratch(gpu_scope *scope, gpu_place place, int64_t count, size_t 
 gpu_status gpu_array_borrow(gpu_scope *scope, gpu_dtype type, gpu_shape shape, const void *data,
                             gpu_array **result) {
   int64_t count = 0;
-  GPU_TRY(count_elements(shape, &count));
+  GPU_TRY(gpu_count_elements(shape, &count));
   GPU_TRY(new_header(scope, GPU_HOST, type, shape, count, result));
   (*result)->data = (void *)data;
   return GPU_OK;
@@ -146,9 +167,12 @@ size_t gpu_array_bytes(const gpu_array *array) {
   return (size_t)array->count * gpu_dtype_size(array->type);
 }
 
+bool gpu_equal_shapes(gpu_shape a, gpu_shape b) {
+  return a.rank == b.rank && memcmp(a.dims, b.dims, a.rank * sizeof(int64_t)) == 0;
+}
+
 bool gpu_same_shape(const gpu_array *a, const gpu_array *b) {
-  return a->shape.rank == b->shape.rank &&
-         memcmp(a->shape.dims, b->shape.dims, a->shape.rank * sizeof(int64_t)) == 0;
+  return gpu_equal_shapes(a->shape, b->shape);
 }
 
 bool gpu_is_scalar(const gpu_array *array) {

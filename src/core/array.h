@@ -30,11 +30,13 @@ typedef struct gpu_array {
 // Holds one reference to each array made or kept in it. Start one as {0}; closing it frees every
 // temporary, however the work ended.
 typedef struct {
-  gpu_array **arrays;
+  struct gpu_owned *owned;
   size_t count, capacity;
 } gpu_scope;
 
 void gpu_scope_close(gpu_scope *scope);
+// Hands `thing` to the scope; if that fails, it is released at once.
+gpu_status gpu_scope_own(gpu_scope *scope, void *thing, void (*release)(void *));
 gpu_status gpu_scope_keep(gpu_scope *scope, gpu_array *array);
 
 gpu_array *gpu_array_retain(gpu_array *array);
@@ -48,6 +50,9 @@ gpu_status gpu_matrix_new(gpu_scope *scope, gpu_place place, gpu_dtype type, int
 // The shape and sparsity pattern of `model`, with new values.
 gpu_status gpu_array_new_like(gpu_scope *scope, gpu_place place, gpu_dtype type,
                               const gpu_array *model, gpu_array **result);
+// The elements of a full device array in another shape, without a copy.
+gpu_status gpu_array_share(gpu_scope *scope, const gpu_array *array, gpu_shape shape,
+                           gpu_array **result);
 gpu_status gpu_scratch(gpu_scope *scope, gpu_place place, int64_t count, size_t size,
                        void *pointer);
 
@@ -68,6 +73,8 @@ static inline bool gpu_is_sparse(const gpu_array *array) {
 static inline int64_t gpu_dim(const gpu_array *array, int64_t d) {
   return d < array->shape.rank ? array->shape.dims[d] : 1;
 }
+gpu_status gpu_count_elements(gpu_shape shape, int64_t *count);
+bool gpu_equal_shapes(gpu_shape a, gpu_shape b);
 bool gpu_same_shape(const gpu_array *a, const gpu_array *b);
 bool gpu_is_scalar(const gpu_array *array);
 

@@ -7,6 +7,7 @@
 #include "math/grid.h"
 #include "math/lsqr_state.h"
 #include "math/mean_job.h"
+#include "math/program.h"
 #include "math/qr_job.h"
 
 GPU_BEGIN_C
@@ -38,7 +39,7 @@ typedef struct {
   const char *name;
   bool shares_host_memory;
 
-  // The number of GPUs, or GPU_NO_DEVICE with the reason.
+  // The number of GPUs, or GPU_NO_DEVICE with the reason. Only the CUDA back end has this.
   gpu_status (*count_devices)(int *count);
   gpu_status (*open)(int index);
   void (*close)(void);
@@ -46,7 +47,7 @@ typedef struct {
   gpu_status (*synchronise)(void);
 
   gpu_status (*allocate)(size_t bytes, void **data);
-  void (*release)(void *data);
+  void (*release)(void *data, size_t bytes);
   gpu_status (*zero)(void *data, size_t bytes);
   // Copies wait for the work queued before the last fence, and overlap what was queued since.
   // On return the host memory is complete and free to reuse.
@@ -55,6 +56,9 @@ typedef struct {
 
   // Writes the stored values of a sparse array into a zeroed full one.
   gpu_status (*scatter)(const gpu_array *sparse, void *full);
+  gpu_status (*run_program)(gpu_scope *scope, const gpu_program *program);
+  // Compiles the kernel for a program without running it. Only the CUDA back end has this.
+  gpu_status (*rehearse_program)(const gpu_program *program);
   gpu_status (*axpby)(const gpu_axpby_job *job);
   gpu_status (*mean)(gpu_scope *scope, const gpu_mean_job *job);
   gpu_status (*qr)(gpu_scope *scope, const gpu_qr_job *job);
@@ -80,6 +84,11 @@ typedef struct {
   const struct gpu_preconditioner_steps *preconditioner; // core/preconditioner_steps.h
   const struct gpu_multigrid_steps *multigrid;           // core/multigrid_steps.h
   const struct gpu_pages_steps *pages;                   // core/pages_steps.h
+  const struct gpu_linalg_steps *linalg;                 // core/linalg_steps.h
+  const struct gpu_signal_steps *signal;                 // core/signal_steps.h
+  const struct gpu_random_steps *random;                 // core/random_steps.h
+  const struct gpu_scan_steps *scan;                     // core/scan_steps.h
+  const struct gpu_index_steps *index;                   // core/index_steps.h
 } gpu_backend;
 
 extern const gpu_backend gpu_cpu_backend;

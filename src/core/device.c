@@ -51,6 +51,13 @@ static gpu_status count_gpus(int *count) {
 gpu_status gpu_device_start_with(const gpu_backend *backend) {
   GPU_TRY(watch_for_fork());
   GPU_TRY(backend->open(device_index));
+  gpu_device_info info = {0};
+  const gpu_status status = backend->describe(&info);
+  if (status != GPU_OK) {
+    backend->close();
+    return status;
+  }
+  gpu_set_device_total(info.total_memory);
   gpu_backend_in_use = backend;
   is_open = true;
   return GPU_OK;

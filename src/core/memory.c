@@ -12,7 +12,8 @@ enum { HUGE_PAGE = 2 << 20 };
 static void *(*host_allocate)(size_t) = malloc;
 static void (*host_release)(void *) = free;
 static gpu_buffer live = {.previous = &live, .next = &live};
-static size_t bytes_in_use, peak_bytes;
+static size_t bytes_in_use, peak_bytes, device_total;
+static unsigned generation;
 static size_t memory_limit = SIZE_MAX;
 
 void gpu_set_host_allocator(void *(*allocate)(size_t), void (*release)(void *)) {
@@ -67,6 +68,7 @@ gpu_status gpu_buffer_new(gpu_place place, size_t bytes, gpu_buffer **result) {
   }
   buffer->place = place;
   buffer->bytes = bytes;
+  buffer->references = 1;
   if (place == GPU_DEVICE) {
     buffer->previous = &live;
     buffer->next = live.next;
@@ -81,15 +83,17 @@ gpu_status gpu_buffer_new(gpu_place place, size_t bytes, gpu_buffer **result) {
 
 static void revoke(gpu_buffer *buffer) {
   if (!gpu_in_forked_child())
-    gpu_backend_in_use->release(buffer->data);
+    gpu_backend_in_use->release(buffer->data, buffer->bytes);
   buffer->data = NULL;
   buffer->previous->next = buffer->next;
   buffer->next->previous = buffer->previous;
   bytes_in_use -= buffer->bytes;
 }
 
-void gpu_buffer_free(gpu_buffer *buffer) {
-  if (buffer && buffer->data) {
+void gpu_buffer_release(gpu_buffer *buffer) {
+  if (!buffer || --buffer->references > 0)
+    return;
+  if (buffer->data) {
     if (buffer->place == GPU_HOST)
       gpu_host_free(buffer->data);
     else
@@ -107,6 +111,11 @@ void *gpu_buffer_disown(gpu_buffer *buffer) {
 void gpu_revoke_device_buffers(void) {
   while (live.next != &live)
     revoke(live.next);
+  generation++;
+}
+
+unsigned gpu_memory_generation(void) {
+  return generation;
 }
 
 size_t gpu_device_bytes_in_use(void) {
@@ -121,6 +130,14 @@ size_t gpu_take_peak_bytes(void) {
 
 void gpu_set_memory_limit(size_t bytes) {
   memory_limit = bytes;
+}
+
+void gpu_set_device_total(size_t bytes) {
+  device_total = bytes;
+}
+
+size_t gpu_device_capacity(void) {
+  return device_total < memory_limit ? device_total : memory_limit;
 }
 
 size_t gpu_memory_headroom(void) {

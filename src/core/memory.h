@@ -9,6 +9,7 @@ struct gpu_buffer {
   gpu_place place;
   void *data; // NULL once a reset has taken it
   size_t bytes;
+  int references;
   gpu_buffer *previous, *next; // the live device buffers
 };
 
@@ -18,11 +19,13 @@ gpu_status gpu_host_allocate(size_t bytes, void **data);
 void gpu_host_free(void *data);
 
 gpu_status gpu_buffer_new(gpu_place place, size_t bytes, gpu_buffer **result);
-void gpu_buffer_free(gpu_buffer *buffer);
+void gpu_buffer_release(gpu_buffer *buffer);
 // Gives the memory of a host buffer to the caller.
 void *gpu_buffer_disown(gpu_buffer *buffer);
 // Frees the memory of every device buffer; their arrays cease to exist.
 void gpu_revoke_device_buffers(void);
+// How many times that has happened.
+unsigned gpu_memory_generation(void);
 
 size_t gpu_device_bytes_in_use(void);
 // The most that were in use since this was last asked.
@@ -30,5 +33,8 @@ size_t gpu_take_peak_bytes(void);
 // A cap on the bytes in use, SIZE_MAX by default: it makes a large device behave like a small one.
 void gpu_set_memory_limit(size_t bytes);
 size_t gpu_memory_headroom(void);
+void gpu_set_device_total(size_t bytes);
+// The size of the device, or the cap if that is less.
+size_t gpu_device_capacity(void);
 
 GPU_END_C

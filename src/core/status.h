@@ -15,6 +15,7 @@ typedef enum {
   GPU_INVALID_ARRAY,
   GPU_FORKED,
   GPU_HOST_EXCEPTION, // a callback threw or was interrupted; the binding holds the exception
+  GPU_DECLINED,       // not a case for the device: the binding leaves it to Octave
 } gpu_status;
 
 const char *gpu_status_id(gpu_status status);
@@ -35,6 +36,12 @@ void gpu_set_message(const char *format, ...) __attribute__((format(printf, 1, 2
   do {                                                                                             \
     if (!(condition))                                                                              \
       return GPU_FAIL(status, __VA_ARGS__);                                                        \
+  } while (0)
+
+#define GPU_DECLINE_UNLESS(condition)                                                              \
+  do {                                                                                             \
+    if (!(condition))                                                                              \
+      return GPU_DECLINED;                                                                         \
   } while (0)
 
 GPU_END_C

@@ -1,5 +1,6 @@
 #include "core/transfer.h"
 
+#include "core/counts.h"
 #include "core/device.h"
 
 static gpu_status copy_now(gpu_copy copy) {
@@ -10,10 +11,13 @@ static gpu_status copy_now(gpu_copy copy) {
 }
 
 gpu_status gpu_upload(void *device, const void *host, size_t bytes) {
+  gpu_counts.uploads++;
   return copy_now((gpu_copy){(void *)host, device, bytes, GPU_DEVICE});
 }
 
 gpu_status gpu_download(void *host, const void *device, size_t bytes) {
+  gpu_counts.downloads++;
+  gpu_counts.downloaded_bytes += (int64_t)bytes;
   return copy_now((gpu_copy){host, (void *)device, bytes, GPU_HOST});
 }
 

@@ -9,11 +9,6 @@
 
 enum { COPY_PIECE = 2 << 20 };
 
-static gpu_status count_devices(int *count) {
-  *count = 0;
-  return GPU_OK;
-}
-
 static gpu_status open_device(int index) {
   (void)index;
   return GPU_OK;
@@ -32,6 +27,11 @@ static gpu_status describe(gpu_device_info *info) {
   info->total_memory = page * sysconf(_SC_PHYS_PAGES);
   info->available_memory = page * sysconf(_SC_AVPHYS_PAGES);
   return GPU_OK;
+}
+
+static void release(void *data, size_t bytes) {
+  (void)bytes;
+  gpu_host_free(data);
 }
 
 static gpu_status zero(void *data, size_t bytes) {
@@ -54,21 +54,26 @@ static gpu_status transfer(const gpu_copy *copies, int count) {
 extern const struct gpu_preconditioner_steps cpu_preconditioner_steps;
 extern const struct gpu_multigrid_steps cpu_multigrid_steps;
 extern const struct gpu_pages_steps cpu_pages_steps;
+extern const struct gpu_linalg_steps cpu_linalg_steps __attribute__((weak));
+extern const struct gpu_signal_steps cpu_signal_steps __attribute__((weak));
+extern const struct gpu_random_steps cpu_random_steps __attribute__((weak));
+extern const struct gpu_scan_steps cpu_scan_steps __attribute__((weak));
+extern const struct gpu_index_steps cpu_index_steps __attribute__((weak));
 
 const gpu_backend gpu_cpu_backend = {
     .name = "cpu",
     .shares_host_memory = true,
-    .count_devices = count_devices,
     .open = open_device,
     .close = close_device,
     .describe = describe,
     .synchronise = nothing_to_wait_for,
     .allocate = gpu_host_allocate,
-    .release = gpu_host_free,
+    .release = release,
     .zero = zero,
     .fence = nothing_to_wait_for,
     .transfer = transfer,
     .scatter = cpu_scatter,
+    .run_program = cpu_run_program,
     .axpby = cpu_axpby,
     .mean = cpu_mean,
     .qr = cpu_qr,
@@ -81,4 +86,9 @@ const gpu_backend gpu_cpu_backend = {
     .preconditioner = &cpu_preconditioner_steps,
     .multigrid = &cpu_multigrid_steps,
     .pages = &cpu_pages_steps,
+    .linalg = &cpu_linalg_steps,
+    .signal = &cpu_signal_steps,
+    .random = &cpu_random_steps,
+    .scan = &cpu_scan_steps,
+    .index = &cpu_index_steps,
 };

@@ -54,6 +54,11 @@ static gpu_status lsqr_update(const gpu_lsqr_job *job, int64_t iteration) {
 extern const struct gpu_preconditioner_steps cuda_preconditioner_steps;
 extern const struct gpu_multigrid_steps cuda_multigrid_steps;
 extern const struct gpu_pages_steps cuda_pages_steps;
+extern const struct gpu_linalg_steps cuda_linalg_steps __attribute__((weak));
+extern const struct gpu_signal_steps cuda_signal_steps __attribute__((weak));
+extern const struct gpu_random_steps cuda_random_steps __attribute__((weak));
+extern const struct gpu_scan_steps cuda_scan_steps __attribute__((weak));
+extern const struct gpu_index_steps cuda_index_steps __attribute__((weak));
 
 const gpu_backend gpu_cuda_backend = {
     .name = "cuda",
@@ -68,6 +73,8 @@ const gpu_backend gpu_cuda_backend = {
     .fence = cuda_fence,
     .transfer = cuda_transfer,
     .scatter = scatter,
+    .run_program = cuda_run_program,
+    .rehearse_program = cuda_rehearse_program,
     .axpby = axpby,
     .mean = mean,
     .qr = cuda_qr,
@@ -82,4 +89,9 @@ const gpu_backend gpu_cuda_backend = {
     .preconditioner = &cuda_preconditioner_steps,
     .multigrid = &cuda_multigrid_steps,
     .pages = &cuda_pages_steps,
+    .linalg = &cuda_linalg_steps,
+    .signal = &cuda_signal_steps,
+    .random = &cuda_random_steps,
+    .scan = &cuda_scan_steps,
+    .index = &cuda_index_steps,
 };

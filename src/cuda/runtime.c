@@ -9,6 +9,27 @@ gpu_launch cuda_launch;
 int cuda_device_index;
 static cudaMemPool_t pool;
 static size_t total_memory;
+static void (*closers[16])(void);
+
+// Small blocks that were lately freed. Reusing one saves two calls to the driver, which would be
+// half the cost of a small operation.
+enum { SPARE_BLOCKS = 16, LARGEST_SPARE_BLOCK = 1 << 20 };
+static struct {
+  void *data;
+  size_t bytes;
+} spare[SPARE_BLOCKS];
+
+// A failure stays CUDA's last error, which the next launch reports.
+static void free_spare(int slot) {
+  if (spare[slot].data)
+    cudaFreeAsync(spare[slot].data, cuda_launch.stream);
+  spare[slot].data = NULL;
+}
+
+static void free_spares(void) {
+  for (int slot = 0; slot < SPARE_BLOCKS; slot++)
+    free_spare(slot);
+}
 
 gpu_status cuda_check(cudaError_t error, const char *call) {
   if (error == cudaSuccess)
@@ -69,9 +90,19 @@ gpu_status cuda_open(int index) {
   return status;
 }
 
+void cuda_at_close(void (*release)(void)) {
+  size_t slot = 0;
+  while (slot + 1 < sizeof closers / sizeof *closers && closers[slot] && closers[slot] != release)
+    slot++;
+  closers[slot] = release;
+}
+
 // A failure here means that the context is lost, which the next cuda_open reports.
 void cuda_close(void) {
+  free_spares();
   cudaDeviceSynchronize();
+  for (size_t slot = 0; slot < sizeof closers / sizeof *closers && closers[slot]; slot++)
+    closers[slot]();
   cuda_close_libraries();
   cuda_close_transfers();
   cudaFree(cuda_launch.meeting);
@@ -98,6 +129,7 @@ gpu_status cuda_describe(gpu_device_info *info) {
   CUDA_TRY(cudaDriverGetVersion(&info->driver_version));
   CUDA_TRY(cudaRuntimeGetVersion(&info->toolkit_version));
   uint64_t reserved = 0, used = 0;
+  free_spares();
   CUDA_TRY(cudaMemGetInfo(&info->available_memory, &info->total_memory));
   CUDA_TRY(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved));
   CUDA_TRY(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used));
@@ -111,6 +143,7 @@ gpu_status cuda_synchronise(void) {
 }
 
 gpu_status cuda_trim_pool(void) {
+  free_spares();
   GPU_TRY(cuda_synchronise());
   CUDA_TRY(cudaMemPoolTrimTo(pool, 0));
   return GPU_OK;
@@ -122,6 +155,12 @@ static gpu_status take_from_pool(size_t bytes, void **data) {
 }
 
 gpu_status cuda_allocate(size_t bytes, void **data) {
+  for (int slot = 0; slot < SPARE_BLOCKS; slot++)
+    if (spare[slot].data && spare[slot].bytes == bytes) {
+      *data = spare[slot].data;
+      spare[slot].data = NULL;
+      return GPU_OK;
+    }
   if (bytes > total_memory)
     return GPU_OUT_OF_MEMORY;
   const gpu_status status = take_from_pool(bytes, data);
@@ -131,9 +170,18 @@ gpu_status cuda_allocate(size_t bytes, void **data) {
   return take_from_pool(bytes, data);
 }
 
-// A failure stays CUDA's last error, which the next launch reports.
-void cuda_release(void *data) {
-  cudaFreeAsync(data, cuda_launch.stream);
+void cuda_release(void *data, size_t bytes) {
+  static int evicted;
+  int slot = 0;
+  while (slot < SPARE_BLOCKS && spare[slot].data)
+    slot++;
+  if (slot == SPARE_BLOCKS)
+    slot = evicted = (evicted + 1) % SPARE_BLOCKS;
+  free_spare(slot);
+  spare[slot].data = data;
+  spare[slot].bytes = bytes;
+  if (bytes > LARGEST_SPARE_BLOCK)
+    free_spare(slot);
 }
 
 gpu_status cuda_zero(void *data, size_t bytes) {

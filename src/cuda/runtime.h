@@ -12,11 +12,13 @@ gpu_status cuda_check(cudaError_t error, const char *call);
 gpu_status cuda_count_devices(int *count);
 gpu_status cuda_open(int index);
 void cuda_close(void);
+// Has `release` called whenever the device closes. Asking again changes nothing.
+void cuda_at_close(void (*release)(void));
 gpu_status cuda_describe(gpu_device_info *info);
 gpu_status cuda_synchronise(void);
 
 gpu_status cuda_allocate(size_t bytes, void **data);
-void cuda_release(void *data);
+void cuda_release(void *data, size_t bytes);
 gpu_status cuda_zero(void *data, size_t bytes);
 // Gives the pool's idle memory back to the driver.
 gpu_status cuda_trim_pool(void);

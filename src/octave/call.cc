@@ -5,7 +5,10 @@
 #include <utility>
 
 #include "core/device.h"
+#include "core/elementwise.h"
+#include "core/evaluate.h"
 #include "core/memory.h"
+#include "core/pending.h"
 #include "core/transfer.h"
 #include "gpu_value.h"
 #include "host_array.h"
@@ -15,6 +18,7 @@ namespace gpu {
 namespace {
 
 std::exception_ptr parked_exception;
+octave::interpreter *running_interpreter;
 
 void *allocate_for_octave(size_t bytes) {
   return operator new(bytes, std::nothrow);
@@ -35,7 +39,12 @@ gpu_status check_for_interrupt() {
 
 } // namespace
 
-void install_core_hooks() {
+octave::interpreter &the_interpreter() {
+  return *running_interpreter;
+}
+
+void install_core_hooks(octave::interpreter &interpreter) {
+  running_interpreter = &interpreter;
   gpu_set_host_allocator(allocate_for_octave, release_for_octave);
   gpu_set_interrupt_check(check_for_interrupt);
 }
@@ -60,6 +69,7 @@ void call::start_device() const {
 void call::check(gpu_status status) const {
   if (status == GPU_HOST_EXCEPTION)
     std::rethrow_exception(std::exchange(parked_exception, nullptr));
+  decline_unless(status != GPU_DECLINED);
   if (status != GPU_OK)
     fail(status, gpu_message());
 }
@@ -68,15 +78,84 @@ void call::fail(gpu_status status, const std::string &message) const {
   error_with_id(gpu_status_id(status), "%s: %s", m_function.c_str(), message.c_str());
 }
 
+void call::decline_unless(bool condition) const {
+  if (!condition)
+    throw declined();
+}
+
+gpu_node *call::existing_node(const octave_value &value, const char *name) {
+  const gpu_value *resident = as_gpu_value(value);
+  const int64_t empty[] = {0, 0};
+  if (!resident->node())
+    return make(gpu_constant, GPU_DOUBLE, 0.0, gpu_shape{2, empty});
+  if (!resident->exists())
+    fail(GPU_INVALID_ARRAY, std::string(name) + " no longer exists: the device was reset");
+  check(gpu_scope_keep_node(scope(), resident->node()));
+  return resident->node();
+}
+
+gpu_node *call::any_node(const octave_value &value) {
+  if (is_gpu_value(value))
+    return existing_node(value, "a gpuArray");
+  if (value.is_real_scalar() && value.is_double_type())
+    return make(gpu_number, value.double_value());
+  decline_unless((value.isnumeric() || value.islogical()) && !value.isobject());
+  gpu_node *uploaded = make(gpu_node_of, array(value, "an operand"));
+  uploaded->narrows = false;
+  return uploaded;
+}
+
+gpu_node *call::node(const octave_value &value) {
+  decline_unless(!value.issparse());
+  gpu_node *operand = any_node(value);
+  decline_unless(gpu_node_is_plain(operand));
+  return operand;
+}
+
+octave_value call::result(gpu_node *node) {
+  if (!gpu_fusion_is_on())
+    check(gpu_evaluate(node));
+  return make_gpu_value(node);
+}
+
+octave_value call::host_value(const octave_value &value) {
+  if (!is_gpu_value(value))
+    return value;
+  gpu_node *resident = existing_node(value, "the gpuArray");
+  check(gpu_evaluate(resident));
+  octave_value gathered = gather(resident->array);
+  if (resident->narrows)
+    gathered.maybe_mutate();
+  return gathered;
+}
+
+octave_value call::upload(const octave_value &value, const char *name) {
+  if (is_gpu_value(value)) {
+    existing_node(value, name);
+    return value;
+  }
+  octave_value uploaded = result(array(value, name), GPU_DEVICE);
+  as_gpu_value(uploaded)->node()->narrows = false;
+  return uploaded;
+}
+
+int64_t call::dimension(const octave_value &value) {
+  const octave_value number = host_value(value);
+  decline_unless(number.is_real_scalar() && number.isnumeric());
+  const double dim = number.double_value();
+  decline_unless(dim >= 1 && dim <= INT_MAX && dim == std::floor(dim));
+  return static_cast<int64_t>(dim) - 1;
+}
+
 gpu_array *call::array(const octave_value &value, const char *name) {
-  gpu_array *array = value_array(value);
-  if (array) {
-    if (!gpu_array_exists(array))
-      fail(GPU_INVALID_ARRAY, std::string(name) + " no longer exists: the device was reset");
-    check(gpu_scope_keep(scope(), array));
+  gpu_array *array = nullptr;
+  if (is_gpu_value(value)) {
+    gpu_node *resident = existing_node(value, name);
+    check(gpu_evaluate(resident));
+    check(gpu_node_array(scope(), make(gpu_settle, resident), &array));
     return array;
   }
-  if (is_gpu_value(value) || !(value.isnumeric() || value.islogical()))
+  if (!(value.isnumeric() || value.islogical()))
     fail(GPU_INVALID_INPUT,
          std::string(name) + " must be a numeric or logical array, not " + value.class_name());
   check(borrow_host_array(scope(), value, m_borrowed, &array));
@@ -95,7 +174,7 @@ octave_value call::result(gpu_array *array, gpu_place place) {
   }
   if (array->place != GPU_DEVICE)
     check(gpu_array_copy_to(scope(), GPU_DEVICE, array, &array));
-  return make_gpu_value(array);
+  return make_gpu_value(make(gpu_node_of, array));
 }
 
 octave_value call::gather(gpu_array *array) {

@@ -3,19 +3,25 @@
 
 #include <octave/oct.h>
 
+#include <climits>
 #include <exception>
 #include <string>
 
+#include "core/expression.h"
 #include "host_array.h"
 
 namespace gpu {
 
 // Connects the core to Octave's allocator and to Ctrl-C.
-void install_core_hooks();
+void install_core_hooks(octave::interpreter &interpreter);
+octave::interpreter &the_interpreter();
 
 // C++ exceptions must not unwind the C core. A callback parks its exception here and returns
 // GPU_HOST_EXCEPTION; call::check throws it again.
 gpu_status park_current_exception();
+
+// Thrown by a method, to leave the call to Octave on the host.
+struct declined {};
 
 class call {
 public:
@@ -33,7 +39,29 @@ public:
   void start_device() const;
   [[noreturn]] void fail(gpu_status status, const std::string &message) const;
 
-  // Borrows the data of a host value until the call ends.
+  void decline_unless(bool condition) const;
+
+  // A full numeric or logical value as an operand of an expression; anything else is declined.
+  gpu_node *node(const octave_value &value);
+  // The same, but sparse arrays and those of many dimensions pass too.
+  gpu_node *any_node(const octave_value &value);
+  // The node that a function of the core gives: make (gpu_binary, GPU_OP_ADD, a, b).
+  template <typename Function, typename... Arguments>
+  gpu_node *make(Function function, Arguments... arguments) {
+    gpu_node *made = nullptr;
+    check(function(scope(), arguments..., &made));
+    return made;
+  }
+  // The node as a gpuArray.
+  octave_value result(gpu_node *node);
+  // A value with any gpuArray gathered, for small arguments such as sizes and dimensions.
+  octave_value host_value(const octave_value &value);
+  // A gpuArray with the values of a host array.
+  octave_value upload(const octave_value &value, const char *name);
+  // The dimension that an argument names, from 0. Declines all but a positive whole number.
+  int64_t dimension(const octave_value &value);
+
+  // Evaluates a gpuArray, and borrows the data of a host value until the call ends.
   gpu_array *array(const octave_value &value, const char *name);
   // The same, but NULL for [].
   gpu_array *optional_array(const octave_value &value, const char *name);
@@ -57,6 +85,7 @@ public:
   NDArray reals(const octave_value &value, const char *name);
 
 private:
+  gpu_node *existing_node(const octave_value &value, const char *name);
   double real_scalar(const octave_value &value, const char *name);
 
   std::string m_function;

@@ -2,9 +2,13 @@
 #include <octave/interpreter.h>
 
 #include "call.h"
+#include "core/counts.h"
 #include "core/device.h"
 #include "core/memory.h"
+#include "core/pending.h"
+#include "core/plan.h"
 #include "gpu_value.h"
+#include "methods.h"
 
 using gpu::call;
 
@@ -20,7 +24,7 @@ double version_number(int version) {
 DEFMETHOD_DLD(__gpu__, interpreter, , , "__gpu__ (): register the gpuArray type. Internal.") {
   // Live values need this library's code, whatever is cleared.
   interpreter.mlock();
-  gpu::install_core_hooks();
+  gpu::install_core_hooks(interpreter);
   gpu::register_gpu_value(interpreter);
   return ovl();
 }
@@ -28,8 +32,7 @@ DEFMETHOD_DLD(__gpu__, interpreter, , , "__gpu__ (): register the gpuArray type.
 DEFUN_DLD(__gpu_array__, args, , "g = __gpu_array__ (x): see gpuArray. Internal.") {
   if (args.length() != 1)
     print_usage();
-  call self("gpuArray");
-  return self.result(self.array(args(0), "X"), GPU_DEVICE);
+  return call("gpuArray").upload(args(0), "X");
 }
 
 DEFUN_DLD(__gpu_gather__, args, , "x = __gpu_gather__ (g): see gather. Internal.") {
@@ -37,17 +40,16 @@ DEFUN_DLD(__gpu_gather__, args, , "x = __gpu_gather__ (g): see gather. Internal.
     print_usage();
   if (!gpu::is_gpu_value(args(0)))
     return args(0);
-  call self("gather");
-  return self.gather(self.array(args(0), "the gpuArray"));
+  return call("gather").host_value(args(0));
 }
 
 DEFUN_DLD(__gpu_inspect__, args, , "[class, exists] = __gpu_inspect__ (x). Internal.") {
   if (args.length() != 1)
     print_usage();
-  const gpu_array *array = gpu::value_array(args(0));
-  if (!array)
+  const gpu::gpu_value *value = gpu::as_gpu_value(args(0));
+  if (!value)
     return ovl(args(0).class_name(), false);
-  return ovl(gpu_dtype_class(array->type), gpu_array_exists(array) && !gpu_in_forked_child());
+  return ovl(gpu_dtype_class(value->type()), value->exists() && !gpu_in_forked_child());
 }
 
 DEFUN_DLD(__gpu_count__, , , "n = __gpu_count__ (): see gpuDeviceCount. Internal.") {
@@ -84,6 +86,7 @@ DEFUN_DLD(__gpu_describe__, , , "info = __gpu_describe__ (): see gpuDevice. Inte
 
 DEFUN_DLD(__gpu_wait__, , , "__gpu_wait__ (): see gpuDevice. Internal.") {
   const call self("wait");
+  self.check(gpu_finish_pending());
   self.check(gpu_backend_in_use->synchronise());
   return ovl();
 }
@@ -106,5 +109,30 @@ DEFUN_DLD(__gpu_limit_memory__, args, , "__gpu_limit_memory__ (bytes). Internal.
     print_usage();
   call self("__gpu_limit_memory__", call::start::later);
   gpu_set_memory_limit(self.count(args(0), "BYTES", INT64_MAX));
+  return ovl();
+}
+
+DEFUN_DLD(__gpu_counts__, , , "totals = __gpu_counts__ (). Internal.") {
+  octave_scalar_map totals;
+  totals.assign("fallbacks", static_cast<double>(gpu::fallback_count()));
+  totals.assign("kernels", static_cast<double>(gpu_counts.kernels));
+  totals.assign("compiled", static_cast<double>(gpu_counts.compiled));
+  totals.assign("uploads", static_cast<double>(gpu_counts.uploads));
+  totals.assign("downloads", static_cast<double>(gpu_counts.downloads));
+  totals.assign("downloaded_bytes", static_cast<double>(gpu_counts.downloaded_bytes));
+  return ovl(totals);
+}
+
+DEFUN_DLD(__gpu_fusion__, args, , "was_on = __gpu_fusion__ ([on]): see gpu_fusion. Internal.") {
+  const bool was_on = gpu_fusion_is_on();
+  if (args.length() > 0)
+    gpu_set_fusion(args(0).bool_value());
+  return ovl(was_on);
+}
+
+DEFUN_DLD(__gpu_rehearse__, args, , "__gpu_rehearse__ (on): also compile for a GPU. Internal.") {
+  if (args.length() != 1)
+    print_usage();
+  call("__gpu_rehearse__", call::start::later).check(gpu_rehearse_kernels(args(0).bool_value()));
   return ovl();
 }

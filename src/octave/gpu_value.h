@@ -3,14 +3,82 @@
 
 #include <octave/oct.h>
 
-#include "core/array.h"
+#include "core/expression.h"
 
 namespace gpu {
 
+class gpu_value : public octave_base_value {
+public:
+  // Octave's type table, and `load`, start from a value without a node.
+  explicit gpu_value(gpu_node *node = nullptr);
+  gpu_value(const gpu_value &other) : gpu_value(other.m_node) {}
+  gpu_value &operator=(const gpu_value &) = delete;
+  ~gpu_value() override;
+
+  gpu_node *node() const { return m_node; }
+  void replace_node(gpu_node *node) const;
+  // Another reference to this value.
+  octave_value as_value() const { return octave_value(const_cast<gpu_value *>(this), true); }
+
+  octave_base_value *clone() const override { return new gpu_value(*this); }
+  octave_base_value *empty_clone() const override { return new gpu_value(); }
+  // Octave calls this when it puts a value into a variable.
+  void maybe_economize() override;
+
+  bool is_defined() const override { return true; }
+  bool is_constant() const override { return true; }
+  dim_vector dims() const override;
+  size_t byte_size() const override;
+
+  bool isnumeric() const override { return !islogical(); }
+  bool islogical() const override { return type() == GPU_LOGICAL; }
+  bool isfloat() const override { return gpu_is_float(type()); }
+  // isinteger is a method instead: built-ins abort on an integer type that they do not know.
+  bool isreal() const override { return !iscomplex(); }
+  bool iscomplex() const override;
+  bool issparse() const override;
+  // Brackets and the colon look for methods only on objects.
+  bool isobject() const override { return true; }
+  bool is_true() const override;
+
+  // A built-in that gets here was called past its method. The base class would answer wrongly.
+  octave_idx_type nzmax() const override { refuse(); }
+  octave_value any(int) const override { refuse(); }
+  octave_value all(int) const override { refuse(); }
+  octave_value map(unary_mapper_t) const override { refuse(); }
+  double double_value(bool) const override { refuse(); }
+  Matrix matrix_value(bool) const override { refuse(); }
+  NDArray array_value(bool) const override { refuse(); }
+  ComplexNDArray complex_array_value(bool) const override { refuse(); }
+
+  // In value_display.cc.
+  bool print_as_scalar() const override;
+  void print(std::ostream &stream, bool as_read_syntax) override;
+  void print_raw(std::ostream &stream, bool as_read_syntax) const override;
+  bool print_name_tag(std::ostream &stream, const std::string &name) const override;
+  void short_disp(std::ostream &stream) const override;
+
+  // In value_indexing.cc.
+
+  octave_value gathered(const char *function) const;
+  gpu_dtype type() const { return m_node ? m_node->type : GPU_DOUBLE; }
+  bool exists() const { return m_node && gpu_node_exists(m_node); }
+
+  // In value_saving.cc.
+
+private:
+  [[noreturn]] static void refuse();
+  bool displays_values() const;
+
+  mutable gpu_node *m_node;
+
+  DECLARE_OV_TYPEID_FUNCTIONS_AND_DATA
+};
+
 void register_gpu_value(octave::interpreter &interpreter);
-octave_value make_gpu_value(gpu_array *array);
+octave_value make_gpu_value(gpu_node *node);
 bool is_gpu_value(const octave_value &value);
 // NULL for anything but a gpuArray.
-gpu_array *value_array(const octave_value &value);
+const gpu_value *as_gpu_value(const octave_value &value);
 
 } // namespace gpu

@@ -1,0 +1,111 @@
+// Reduces an expression. `lanes` threads of a block share each result, and `splits` blocks share
+// each group of results; the last of those to finish merges their totals. The order is fixed.
+
+#if defined(REDUCE_LEAST) || defined(REDUCE_GREATEST)
+struct total {
+  value_t value;
+  index_t place; // negative while there is none
+};
+GPU_SCALAR total nothing() {
+  return {0, -1};
+}
+GPU_SCALAR total alone(value_t value, index_t place) {
+  return {value, place};
+}
+GPU_SCALAR total merge(total a, total b) {
+#ifdef REDUCE_GREATEST
+  const bool displaces = GPU_DISPLACES(true, b.value, b.place, a.value, a.place);
+#else
+  const bool displaces = GPU_DISPLACES(false, b.value, b.place, a.value, a.place);
+#endif
+  return b.place >= 0 && (a.place < 0 || displaces) ? b : a;
+}
+GPU_SCALAR void record_place(const arguments &p, index_t result, total t) {
+  if (p.extreme_positions)
+    p.extreme_positions[result] = t.place + 1;
+}
+#else
+struct total {
+  value_t value;
+};
+GPU_SCALAR total nothing() {
+  return {{IDENTITY}};
+}
+GPU_SCALAR total alone(value_t value, index_t) {
+  return {value};
+}
+GPU_SCALAR total merge(total a, total b) {
+  return {combine(a.value, b.value)};
+}
+GPU_SCALAR void record_place(const arguments &, index_t, total) {}
+#endif
+
+// Leaves the total of a result's lanes with lane 0. They are `spacing` threads apart.
+GPU_SCALAR total merge_lanes(total own, int lane, int lanes, int spacing) {
+  __shared__ total totals[THREADS];
+  for (int half = lanes / 2; half > 0; half /= 2) {
+    if (lane >= half && lane < 2 * half)
+      totals[threadIdx.x] = own;
+    __syncthreads();
+    if (lane < half)
+      own = merge(own, totals[threadIdx.x + half * spacing]);
+  }
+  return own;
+}
+
+extern "C" __global__ void __launch_bounds__(THREADS) kernel(const __grid_constant__ arguments p) {
+  const int lanes = p.lanes, splits = p.splits, lane_bits = __ffs(lanes) - 1;
+  const int width = THREADS >> lane_bits, spacing = LANES_ADJACENT ? 1 : width;
+  const int lane = LANES_ADJACENT ? threadIdx.x & (lanes - 1) : threadIdx.x >> (8 - lane_bits);
+  const int slot = LANES_ADJACENT ? threadIdx.x >> lane_bits : threadIdx.x & (width - 1);
+  const index_t result = blockIdx.x * (index_t)width + slot, last = (index_t)p.length - 1;
+  index_t kept[RANK] = {};
+  locate<0, KEPT_RANK>(p, min(result, (index_t)p.results - 1), kept);
+
+  total own = nothing();
+  for (index_t first = blockIdx.y * lanes * UNROLL + lane; first <= last;
+       first += splits * lanes * UNROLL) {
+    index_t at[UNROLL][RANK];
+    loaded in[UNROLL];
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++) {
+#pragma unroll
+      for (int d = 0; d < RANK; d++)
+        at[u][d] = kept[d];
+      locate<KEPT_RANK, RANK>(p, min(first + u * lanes, last), at[u]);
+      load(p, at[u], in[u]);
+    }
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++) {
+      value_t *unused;
+      const index_t place = first + u * lanes;
+      const total merged = merge(own, alone(compute(p, at[u], in[u], unused), place));
+      own = place <= last ? merged : own;
+    }
+  }
+  own = merge_lanes(own, lane, lanes, spacing);
+
+  if (splits > 1) {
+    __shared__ bool is_last;
+    total *partials = (total *)p.partials + blockIdx.x * splits * width + slot;
+    if (lane == 0)
+      partials[blockIdx.y * width] = own;
+    __threadfence();
+    __syncthreads();
+    if (threadIdx.x == 0)
+      is_last = atomicInc(&p.arrivals[blockIdx.x], splits - 1) == splits - 1;
+    __syncthreads();
+    if (!is_last)
+      return;
+    __threadfence();
+    own = nothing();
+#pragma unroll 4
+    for (int split = lane; split < splits; split += lanes)
+      own = merge(own, partials[split * width]);
+    own = merge_lanes(own, lane, lanes, spacing);
+  }
+  if (lane == 0 && result < p.results) {
+    ((result_t *)p.accesses[0].start)[result] = finish(own.value);
+    record_place(p, result, own);
+  }
+}

@@ -1,0 +1,52 @@
+// Changes of type within an expression.
+#include "core/elementwise.h"
+#include "core/evaluate.h"
+#include "core/primitive_table.h"
+#include "core/reduce.h"
+#include "math/element.h"
+
+gpu_status gpu_cast(gpu_scope *scope, gpu_dtype type, gpu_node *x, gpu_node **result) {
+  GPU_DECLINE_UNLESS(gpu_node_is_plain(x));
+  if (x->type == type) {
+    *result = x;
+    return GPU_OK;
+  }
+  if (gpu_find_primitive(GPU_OP_CAST, type, x->type, GPU_NO_TYPE) >= 0)
+    return gpu_apply_as(scope, GPU_OP_CAST, type, x, NULL, result);
+  if (gpu_is_complex(x->type))
+    GPU_TRY(gpu_apply(scope, GPU_OP_REAL, x, NULL, &x));
+  else
+    GPU_TRY(gpu_cast(scope, type == GPU_COMPLEX_SINGLE ? GPU_SINGLE : GPU_DOUBLE, x, &x));
+  return gpu_cast(scope, type, x, result);
+}
+
+gpu_status gpu_truth(gpu_scope *scope, gpu_node *x, gpu_node **result) {
+  bool has_nan = false;
+  if (x->kind == GPU_NODE_CONSTANT) {
+    const gpu_element value = gpu_load_element(x->type, &x->value, 0);
+    has_nan = isnan(value.re) || isnan(value.im);
+  } else if (gpu_is_float(x->type)) {
+    gpu_node *nans = NULL;
+    GPU_TRY(gpu_apply(scope, GPU_OP_ISNAN, x, NULL, &nans));
+    GPU_TRY(gpu_holds_anywhere(nans, &has_nan));
+  }
+  GPU_DECLINE_UNLESS(!has_nan);
+  return gpu_cast(scope, GPU_LOGICAL, x, result);
+}
+
+gpu_status gpu_settle(gpu_scope *scope, gpu_node *x, gpu_node **result) {
+  *result = x;
+  if (!x->narrows || !gpu_node_is_plain(x))
+    return GPU_OK;
+  bool is_complex = false;
+  if (x->kind == GPU_NODE_CONSTANT) {
+    is_complex = x->count > 0 && gpu_load_element(x->type, &x->value, 0).im != 0;
+  } else {
+    gpu_node *imaginary = NULL;
+    GPU_TRY(gpu_apply(scope, GPU_OP_IMAG, x, NULL, &imaginary));
+    GPU_TRY(gpu_cast(scope, GPU_LOGICAL, imaginary, &imaginary));
+    GPU_TRY(gpu_holds_anywhere(imaginary, &is_complex));
+  }
+  x->narrows = !is_complex;
+  return is_complex ? GPU_OK : gpu_apply(scope, GPU_OP_REAL, x, NULL, result);
+}

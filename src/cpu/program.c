@@ -1,0 +1,225 @@
+// Runs a program on the CPU: each step in turn, over a batch of points that stays in cache.
+#include <omp.h>
+#include <string.h>
+
+#include "core/primitive_table.h"
+#include "cpu/cpu.h"
+#include "math/scalar/types.h"
+
+enum { BATCH = 256, POINTS_WORTH_THREADS = 1 << 15 };
+
+typedef gpu_scalar batch[BATCH];
+
+// One thread's state. A batch runs along the dimensions [first, last) of the grid.
+typedef struct {
+  const gpu_program *program;
+  int first, last;
+  int64_t base[GPU_MOST_READS + 1];
+  const void *values[GPU_MOST_STEPS];
+  batch *room;
+} worker;
+
+#define BY_SIZE(size, ACTION)                                                                      \
+  switch (size) {                                                                                  \
+  case 1: ACTION(1); break;                                                                        \
+  case 2: ACTION(2); break;                                                                        \
+  case 4: ACTION(4); break;                                                                        \
+  case 8: ACTION(8); break;                                                                        \
+  default: ACTION(16); break;                                                                      \
+  }
+
+static void collect(size_t size, int count, const char *from, const int64_t *places, char *to) {
+#define COLLECT(n)                                                                                 \
+  for (ptrdiff_t i = 0; i < count; i++)                                                            \
+  memcpy(to + i * (n), from + places[i] * (n), n)
+  BY_SIZE(size, COLLECT)
+}
+
+static void spread(size_t size, int count, const char *from, const int64_t *places, char *to) {
+#define SPREAD(n)                                                                                  \
+  for (ptrdiff_t i = 0; i < count; i++)                                                            \
+  memcpy(to + places[i] * (n), from + i * (n), n)
+  BY_SIZE(size, SPREAD)
+}
+
+static void choose(size_t size, int count, const flag *mask, const char *yes, const char *no,
+                   char *to) {
+#define CHOOSE(n)                                                                                  \
+  for (ptrdiff_t i = 0; i < count; i++)                                                            \
+  memcpy(to + i * (n), (mask[i] ? yes : no) + i * (n), n)
+  BY_SIZE(size, CHOOSE)
+}
+
+static int64_t offset_of(const gpu_program *program, int access, int first, int last,
+                         int64_t point) {
+  int64_t offset = 0;
+  for (int d = first; d < last; point /= program->extent[d++])
+    offset += point % program->extent[d] * program->accesses[access].stride[d];
+  return offset;
+}
+
+static void find_places(const worker *w, int access, int64_t point, int count, int64_t *places) {
+  const bool moves = w->first < w->last;
+  const int64_t extent = moves ? w->program->extent[w->first] : 1;
+  const int64_t stride = moves ? w->program->accesses[access].stride[w->first] : 0;
+  for (int i = 0; i < count;) {
+    const int64_t start =
+        w->base[access] + offset_of(w->program, access, w->first, w->last, point + i);
+    const int64_t run = gpu_min(count - i, extent - (point + i) % extent);
+    for (int64_t k = 0; k < run; k++)
+      places[i++] = start + k * stride;
+  }
+}
+
+static bool is_contiguous(const worker *w, int access) {
+  return w->last == w->first + 1 && w->program->accesses[access].stride[w->first] == 1;
+}
+
+static void run_steps(worker *w, int64_t point, int count) {
+  const gpu_program *program = w->program;
+  int64_t places[BATCH];
+  for (int s = 0; s < program->step_count; s++) {
+    const gpu_step *step = &program->steps[s];
+    const size_t size = gpu_dtype_size(step->type);
+    const void *a = w->values[step->operands[0]], *b = w->values[step->operands[1]];
+    char *out = (char *)w->room[s];
+    w->values[s] = out;
+    if (step->kind == GPU_STEP_PRIMITIVE) {
+      const gpu_primitive *row = &gpu_primitives[step->source];
+      row->loop(count, a, row->b == GPU_NO_TYPE ? a : b, out);
+    } else if (step->kind == GPU_STEP_SELECT) {
+      choose(size, count, a, b, w->values[step->operands[2]], out);
+    } else if (step->kind == GPU_STEP_POSITION) {
+      find_places(w, step->source, point, count, (int64_t *)out);
+    } else if (step->kind == GPU_STEP_TAKE) {
+      collect(size, count, program->accesses[step->source].data, a, out);
+    } else if (step->kind == GPU_STEP_LOAD && is_contiguous(w, step->source)) {
+      w->values[s] = (char *)program->accesses[step->source].data +
+                     (w->base[step->source] + point) * (int64_t)size;
+    } else if (step->kind == GPU_STEP_LOAD) {
+      find_places(w, step->source, point, count, places);
+      collect(size, count, program->accesses[step->source].data, places, out);
+    }
+  }
+}
+
+static void store_batch(worker *w, int64_t point) {
+  const gpu_program *program = w->program;
+  const int count = (int)gpu_min(BATCH, program->results - point);
+  const size_t size = gpu_dtype_size(program->result_type);
+  run_steps(w, point, count);
+  const char *values = w->values[program->value_step];
+  char *result = program->accesses[0].data;
+  int64_t places[BATCH];
+  if (program->position_step >= 0) {
+    spread(size, count, values, w->values[program->position_step], result);
+  } else if (is_contiguous(w, 0)) {
+    memmove(result + (w->base[0] + point) * (int64_t)size, values, count * size);
+  } else {
+    find_places(w, 0, point, count, places);
+    spread(size, count, values, places, result);
+  }
+}
+
+typedef struct {
+  union {
+    f64 f64;
+    c64 c64;
+    i64 i64;
+    u64 u64;
+    flag flag;
+  };
+  int64_t place;
+} total;
+
+static void accumulate(gpu_reduction reduction, gpu_dtype type, const void *values, int64_t point,
+                       int count, total *t) {
+#define EXTREME(T)                                                                                 \
+  for (int i = 0; i < count; i++)                                                                  \
+    if (point + i == 0 || GPU_DISPLACES(reduction == GPU_GREATEST, ((const T *)values)[i],         \
+                                        point + i, t->T, t->place))                                \
+      *t = (total) {                                                                               \
+        .T = ((const T *)values)[i], .place = point + i                                            \
+      }
+  const f64 *reals = values;
+  const c64 *pairs = values;
+  if (reduction == GPU_ANY) {
+    t->flag |= memchr(values, 1, count) != NULL;
+  } else if (reduction == GPU_SUM) {
+    const int parts = gpu_is_complex(type) ? 2 : 1;
+    f64 sums[2] = {0, 0};
+    for (int part = 0; part < parts; part++)
+      for (int i = 0; i < count; i++)
+        sums[part] += reals[i * parts + part];
+    t->c64 = make_c64(t->c64.re + sums[0], t->c64.im + sums[1]);
+  } else if (reduction == GPU_PRODUCT) {
+    for (int i = 0; i < count; i++)
+      t->c64 =
+          gpu_is_complex(type) ? multiply_c64(t->c64, pairs[i]) : make_c64(t->f64 * reals[i], 0);
+  } else if (type == GPU_DOUBLE) {
+    EXTREME(f64);
+  } else if (type == GPU_INT64) {
+    EXTREME(i64); // NOLINT(misc-redundant-expression): no integer is NaN
+  } else {
+    EXTREME(u64); // NOLINT(misc-redundant-expression)
+  }
+}
+
+static void reduce_one(worker *w, int64_t result, int conversion) {
+  const gpu_program *program = w->program;
+  for (int a = 0; a < program->access_count; a++)
+    w->base[a] = program->accesses[a].offset + offset_of(program, a, 0, program->kept_rank, result);
+  total t = {.c64 = {program->reduction == GPU_PRODUCT, 0}};
+  for (int64_t point = 0; point < program->length; point += BATCH) {
+    const int count = (int)gpu_min(BATCH, program->length - point);
+    run_steps(w, point, count);
+    accumulate(program->reduction, program->steps[program->value_step].type,
+               w->values[program->value_step], point, count, &t);
+  }
+  const size_t size = gpu_dtype_size(program->result_type);
+  char *out = (char *)program->accesses[0].data + result * size;
+  if (conversion >= 0)
+    gpu_primitives[conversion].loop(1, &t, &t, out);
+  else
+    memcpy(out, &t, size);
+  if (program->extreme_positions)
+    program->extreme_positions[result] = (double)(t.place + 1);
+}
+
+static worker new_worker(const gpu_program *program, batch *room) {
+  const bool reduces = program->reduction != GPU_NO_REDUCTION;
+  worker w = {program, reduces ? program->kept_rank : 0, program->rank, .room = room};
+  for (int a = 0; a < program->access_count; a++)
+    w.base[a] = program->accesses[a].offset;
+  static const int64_t first_place[BATCH];
+  for (int s = 0; s < program->step_count; s++)
+    if (program->steps[s].kind == GPU_STEP_CONSTANT)
+      collect(gpu_dtype_size(program->steps[s].type), BATCH,
+              (const char *)&program->constants[program->steps[s].source], first_place,
+              (char *)room[s]);
+  return w;
+}
+
+gpu_status cpu_run_program(gpu_scope *scope, const gpu_program *program) {
+  const bool reduces = program->reduction != GPU_NO_REDUCTION;
+  const int64_t tasks = reduces ? program->results : gpu_ceil_div(program->results, BATCH);
+  const int threads = program->results * program->length < POINTS_WORTH_THREADS
+                          ? 1
+                          : (int)gpu_min(omp_get_max_threads(), tasks);
+  const int conversion = gpu_find_primitive(GPU_OP_CAST, program->result_type,
+                                            program->steps[program->value_step].type, GPU_NO_TYPE);
+  batch *room = NULL;
+  GPU_TRY(
+      gpu_scratch(scope, GPU_HOST, (int64_t)threads * program->step_count, sizeof *room, &room));
+#pragma omp parallel num_threads(threads)
+  {
+    worker w = new_worker(program, room + (ptrdiff_t)omp_get_thread_num() * program->step_count);
+#pragma omp for schedule(static)
+    for (int64_t task = 0; task < tasks; task++)
+      if (reduces)
+        reduce_one(&w, task, conversion);
+      else
+        store_batch(&w, task * BATCH);
+  }
+  return GPU_OK;
+}

@@ -1,0 +1,110 @@
+#include "cuda/kernel_compiler.h"
+
+#include <cuda_runtime_api.h>
+#include <inttypes.h>
+#include <nvrtc.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "core/counts.h"
+
+#define HEADERS(X)                                                                                 \
+  X(types, "src/", "math/scalar/types.h")                                                          \
+  X(arithmetic, "src/", "math/scalar/arithmetic_template.h")                                       \
+  X(real, "src/", "math/scalar/real.h")                                                            \
+  X(complex, "src/", "math/scalar/complex.h")                                                      \
+  X(integer, "src/", "math/scalar/integer.h")                                                      \
+  X(arguments, "kernels/", "generated/arguments.cuh")                                              \
+  X(store, "kernels/", "generated/store.cuh")                                                      \
+  X(store_tiles, "kernels/", "generated/store_tiles.cuh")                                          \
+  X(reduce, "kernels/", "generated/reduce.cuh")
+
+#define EMBED(name, folder, path)                                                                  \
+  __asm__(".pushsection .rodata\ngpu_text_" #name ": .incbin \"" folder path                       \
+          "\"\n.byte 0\n.popsection");                                                             \
+  extern const char gpu_text_##name[] __attribute__((visibility("hidden")));
+HEADERS(EMBED)
+
+#define TEXT(name, folder, path) gpu_text_##name,
+#define PATH(name, folder, path) path,
+static const char *const texts[] = {HEADERS(TEXT)}, *const paths[] = {HEADERS(PATH)};
+enum { HEADER_COUNT = sizeof texts / sizeof *texts };
+
+static gpu_status check(nvrtcResult result) {
+  GPU_REQUIRE(result == NVRTC_SUCCESS,
+              result == NVRTC_ERROR_OUT_OF_MEMORY ? GPU_OUT_OF_MEMORY : GPU_DEVICE_FAILURE,
+              "NVRTC failed: %s", nvrtcGetErrorString(result));
+  return GPU_OK;
+}
+
+static void destroy_program(void *program) {
+  nvrtcDestroyProgram((nvrtcProgram *)&program);
+}
+
+// For a card newer than the toolkit, the newest that it knows: the driver compiles the rest.
+static gpu_status nearest_known(gpu_scope *scope, int capability, int *nearest) {
+  int count = 0, *known = NULL;
+  GPU_TRY(check(nvrtcGetNumSupportedArchs(&count)));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, count, sizeof *known, &known));
+  GPU_TRY(check(nvrtcGetSupportedArchs(known)));
+  *nearest = known[0];
+  for (int i = 0; i < count && known[i] <= capability; i++)
+    *nearest = known[i];
+  return GPU_OK;
+}
+
+static gpu_status report_log(gpu_scope *scope, nvrtcProgram program) {
+  size_t size = 0;
+  char *log = NULL;
+  GPU_TRY(check(nvrtcGetProgramLogSize(program, &size)));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)size, 1, &log));
+  GPU_TRY(check(nvrtcGetProgramLog(program, log)));
+  return GPU_FAIL(GPU_DEVICE_FAILURE, "NVRTC could not compile a kernel: %s", log);
+}
+
+static gpu_status compile(gpu_scope *scope, const char *source, int capability,
+                          kernel_image *image) {
+  int nearest = 0;
+  GPU_TRY(nearest_known(scope, capability, &nearest));
+  const bool native = nearest == capability;
+  char architecture[32];
+  snprintf(architecture, sizeof architecture, "-arch=%s_%d", native ? "sm" : "compute", nearest);
+  const char *const options[] = {
+    architecture,
+    "--fmad=false",
+    "--device-int128",
+    "--std=c++17",
+#if CUDART_VERSION >= 12040
+    "--minimal",
+#endif
+  };
+  nvrtcProgram program = NULL;
+  GPU_TRY(check(nvrtcCreateProgram(&program, source, "kernel.cu", HEADER_COUNT, texts, paths)));
+  GPU_TRY(gpu_scope_own(scope, program, destroy_program));
+  const nvrtcResult result =
+      nvrtcCompileProgram(program, sizeof options / sizeof *options, options);
+  GPU_TRY(result == NVRTC_ERROR_COMPILATION ? report_log(scope, program) : check(result));
+  GPU_TRY(check((native ? nvrtcGetCUBINSize : nvrtcGetPTXSize)(program, &image->size)));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)image->size, 1, &image->bytes));
+  gpu_counts.compiled++;
+  return check((native ? nvrtcGetCUBIN : nvrtcGetPTX)(program, image->bytes));
+}
+
+gpu_status cuda_compile_kernel(gpu_scope *scope, const char *source, int capability, bool afresh,
+                               kernel_image *image) {
+  int major = 0, minor = 0;
+  GPU_TRY(check(nvrtcVersion(&major, &minor)));
+  uint64_t headers = 0;
+  for (int i = 0; i < HEADER_COUNT; i++)
+    headers = cuda_hash(headers, texts[i], strlen(texts[i]));
+  const size_t room = strlen(source) + 128;
+  char *key = NULL;
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)room, 1, &key));
+  snprintf(key, room, "NVRTC %d.%d, card %d, headers %016" PRIx64 "\n%s", major, minor, capability,
+           headers, source);
+  if (!afresh && cuda_read_cached_kernel(scope, key, image))
+    return GPU_OK;
+  GPU_TRY(compile(scope, source, capability, image));
+  cuda_cache_kernel(key, *image);
+  return GPU_OK;
+}

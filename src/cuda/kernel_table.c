@@ -1,0 +1,141 @@
+#include "cuda/kernel_table.h"
+
+#include <dlfcn.h>
+#include <stdlib.h>
+#include <string.h>
+
+#include "cuda/kernel_compiler.h"
+#include "cuda/runtime.h"
+
+enum { BUCKETS = 1024, MOST_LOADED = 4096, REHEARSAL_CAPABILITY = 80 };
+
+typedef struct entry {
+  struct entry *next;
+  CUmodule module;
+  cuda_kernel kernel;
+  size_t form_bytes;
+  char form[];
+} entry;
+
+static entry *buckets[BUCKETS];
+static int loaded;
+
+// Looked up when first needed, so that the package loads on a machine with no driver.
+#define DRIVER_CALLS(X)                                                                            \
+  X(cuModuleLoadData)                                                                              \
+  X(cuModuleUnload)                                                                                \
+  X(cuModuleGetFunction)                                                                           \
+  X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
+  X(cuLaunchKernel)
+
+#define MEMBER(name) __typeof__(name) *(name);
+static struct { DRIVER_CALLS(MEMBER) } driver;
+
+// The driver and the runtime number their errors alike.
+#define DRIVER_TRY(name, ...) GPU_TRY(cuda_check((cudaError_t)driver.name(__VA_ARGS__), #name))
+
+static gpu_status find_driver(void) {
+  if (driver.cuLaunchKernel)
+    return GPU_OK;
+  void *library = dlopen("libcuda.so.1", RTLD_NOW);
+  GPU_REQUIRE(library, GPU_DEVICE_FAILURE, "%s", dlerror());
+#define FIND(name)                                                                                 \
+  driver.name = (__typeof__(name) *)dlsym(library, #name);                                         \
+  GPU_REQUIRE(driver.name, GPU_DEVICE_FAILURE, "the NVIDIA driver has no %s", #name);
+  DRIVER_CALLS(FIND)
+  return GPU_OK;
+}
+
+// Only with the device idle. A failure means that the context is lost, which the next call reports.
+static void unload_all(void) {
+  for (int b = 0; b < BUCKETS; b++)
+    while (buckets[b]) {
+      entry *first = buckets[b];
+      buckets[b] = first->next;
+      driver.cuModuleUnload(first->module);
+      free(first);
+    }
+  loaded = 0;
+}
+
+static gpu_status compile(gpu_scope *scope, const kernel_form *form, int capability, bool afresh,
+                          kernel_image *image) {
+  char *source = NULL;
+  GPU_TRY(cuda_kernel_source(form, &source));
+  GPU_TRY(gpu_scope_own(scope, source, free));
+  return cuda_compile_kernel(scope, source, capability, afresh, image);
+}
+
+static gpu_status load(gpu_scope *scope, const kernel_form *form, entry *made) {
+  int major = 0, minor = 0, blocks = 0;
+  CUDA_TRY(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, cuda_device_index));
+  CUDA_TRY(cudaDeviceGetAttribute(&minor, cudaDevAttrComputeCapabilityMinor, cuda_device_index));
+  kernel_image image;
+  GPU_TRY(compile(scope, form, 10 * major + minor, false, &image));
+  if (driver.cuModuleLoadData(&made->module, image.bytes) != CUDA_SUCCESS) {
+    // The cached image may be at fault, or the pool may be sitting on all the memory.
+    made->module = NULL;
+    GPU_TRY(cuda_trim_pool());
+    GPU_TRY(compile(scope, form, 10 * major + minor, true, &image));
+    DRIVER_TRY(cuModuleLoadData, &made->module, image.bytes);
+  }
+  DRIVER_TRY(cuModuleGetFunction, &made->kernel.function, made->module, "kernel");
+  DRIVER_TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, made->kernel.function,
+             KERNEL_THREADS, 0);
+  made->kernel.resident_blocks = blocks * cuda_launch.multiprocessors;
+  return GPU_OK;
+}
+
+static gpu_status add_entry(const kernel_form *form, entry **bucket) {
+  GPU_TRY(find_driver());
+  cuda_at_close(unload_all);
+  if (loaded == MOST_LOADED) {
+    GPU_TRY(cuda_synchronise());
+    unload_all();
+  }
+  const size_t bytes = kernel_form_bytes(form);
+  entry *made = calloc(1, sizeof *made + bytes);
+  GPU_REQUIRE(made, GPU_OUT_OF_MEMORY, "out of host memory");
+  gpu_scope scope = {0};
+  const gpu_status status = load(&scope, form, made);
+  gpu_scope_close(&scope);
+  if (status != GPU_OK) {
+    if (made->module)
+      driver.cuModuleUnload(made->module);
+    free(made);
+    return status;
+  }
+  memcpy(made->form, form, made->form_bytes = bytes);
+  made->next = *bucket;
+  *bucket = made;
+  loaded++;
+  return GPU_OK;
+}
+
+gpu_status cuda_find_kernel(const kernel_form *form, cuda_kernel *kernel) {
+  const size_t bytes = kernel_form_bytes(form);
+  entry **bucket = &buckets[cuda_hash(0, form, bytes) % BUCKETS], *found = *bucket;
+  while (found && (found->form_bytes != bytes || memcmp(found->form, form, bytes) != 0))
+    found = found->next;
+  if (!found) {
+    GPU_TRY(add_entry(form, bucket));
+    found = *bucket;
+  }
+  *kernel = found->kernel;
+  return GPU_OK;
+}
+
+gpu_status cuda_launch_kernel(cuda_kernel kernel, int64_t blocks, int splits, void *arguments) {
+  GPU_REQUIRE(blocks <= INT32_MAX, GPU_OUT_OF_MEMORY, "the array is too large for one kernel");
+  DRIVER_TRY(cuLaunchKernel, kernel.function, blocks, splits, 1, KERNEL_THREADS, 1, 1, 0,
+             cuda_launch.stream, &arguments, NULL);
+  return GPU_OK;
+}
+
+gpu_status cuda_rehearse_kernel(const kernel_form *form) {
+  gpu_scope scope = {0};
+  kernel_image image;
+  const gpu_status status = compile(&scope, form, REHEARSAL_CAPABILITY, false, &image);
+  gpu_scope_close(&scope);
+  return status;
+}

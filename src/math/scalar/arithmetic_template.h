@@ -1,0 +1,82 @@
+// Arithmetic in one precision. types.h includes this once for each.
+
+GPU_SCALAR complex_t COMPLEX(make)(real_t re, real_t im) {
+  const complex_t z = {re, im};
+  return z;
+}
+
+// x - y*n, where n is x/y made whole. As in Octave, a quotient within rounding of a whole number
+// leaves nothing when y is fractional: mod (0.3, 0.1) is 0.
+GPU_SCALAR real_t REAL(left_over)(real_t x, real_t y, real_t n, real_t sign) {
+  const real_t quotient = x / y, nearest = floor(quotient + (real_t)0.5);
+  const bool divides = floor(y) != y && fabs((quotient - nearest) / nearest) < REAL_EPSILON;
+  const real_t rest = divides ? 0 : x - y * n;
+  return x != y ? copysign(rest, sign) : rest;
+}
+
+// An infinite part counts as 1 and the other as 0, for finding the direction of an infinity.
+GPU_SCALAR complex_t COMPLEX(direction)(complex_t z) {
+  return COMPLEX(make)(copysign((real_t)(isinf(z.re) ? 1 : 0), z.re),
+                       copysign((real_t)(isinf(z.im) ? 1 : 0), z.im));
+}
+
+GPU_SCALAR bool COMPLEX(is_infinite)(complex_t z) {
+  return isinf(z.re) || isinf(z.im);
+}
+
+GPU_SCALAR bool COMPLEX(is_finite)(complex_t z) {
+  return isfinite(z.re) && isfinite(z.im);
+}
+
+GPU_SCALAR complex_t COMPLEX(scale)(complex_t z, real_t factor) {
+  return COMPLEX(make)(z.re * factor, z.im * factor);
+}
+
+GPU_SCALAR complex_t COMPLEX(plain_product)(complex_t a, complex_t b) {
+  return COMPLEX(make)(a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re);
+}
+
+GPU_SCALAR complex_t COMPLEX(without_nan)(complex_t z) {
+  return COMPLEX(make)(isnan(z.re) ? 0 : z.re, isnan(z.im) ? 0 : z.im);
+}
+
+// C's rule, which Octave follows: an infinity times anything but zero or NaN is an infinity.
+GPU_SCALAR complex_t COMPLEX(multiply)(complex_t a, complex_t b) {
+  const complex_t product = COMPLEX(plain_product)(a, b);
+  if (!(isnan(product.re) && isnan(product.im)))
+    return product;
+  const bool a_infinite = COMPLEX(is_infinite)(a), b_infinite = COMPLEX(is_infinite)(b);
+  if (!a_infinite && !b_infinite)
+    return product;
+  a = a_infinite ? COMPLEX(direction)(a) : COMPLEX(without_nan)(a);
+  b = b_infinite ? COMPLEX(direction)(b) : COMPLEX(without_nan)(b);
+  return COMPLEX(scale)(COMPLEX(plain_product)(a, b), (real_t)INFINITY);
+}
+
+GPU_SCALAR complex_t COMPLEX(sign)(complex_t z) {
+  const real_t size = hypot(z.re, z.im);
+  return size == 0 ? COMPLEX(make)(0, 0) : COMPLEX(make)(z.re / size, z.im / size);
+}
+
+GPU_SCALAR real_t COMPLEX(ordering_angle)(complex_t z) {
+  const real_t angle = atan2(z.im, z.re);
+  return angle == -(real_t)GPU_PI ? -angle : angle;
+}
+
+// Negative, zero, positive or NaN as a comes before, with or after b: by size, and then by angle.
+GPU_SCALAR real_t COMPLEX(order)(complex_t a, complex_t b) {
+  const real_t a_size = hypot(a.re, a.im), b_size = hypot(b.re, b.im);
+  return a_size != b_size ? a_size - b_size
+                          : COMPLEX(ordering_angle)(a) - COMPLEX(ordering_angle)(b);
+}
+
+GPU_SCALAR complex_t COMPLEX(extreme)(bool greatest, complex_t a, complex_t b) {
+  const real_t a_size = hypot(a.re, a.im), b_size = hypot(b.re, b.im);
+  return (greatest ? a_size >= b_size : a_size <= b_size) || isnan(a.re) || isnan(a.im) ? a : b;
+}
+
+#undef real_t
+#undef complex_t
+#undef REAL
+#undef COMPLEX
+#undef REAL_EPSILON

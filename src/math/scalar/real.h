@@ -1,0 +1,48 @@
+// Real functions that the GPU's library gives only to a few ulps, made exact where a program may
+// rely on it: 10^3, log10 (1000), gamma (5).
+#pragma once
+
+#include "math/scalar/types.h"
+
+// The product of two sums of two doubles each, held in the parts of a c64.
+GPU_SCALAR c64 twofold_product(c64 a, c64 b) {
+  const f64 high = a.re * b.re, low = fma(a.re, b.re, -high) + (a.re * b.im + a.im * b.re);
+  const f64 sum = high + low;
+  return make_c64(sum, low - (sum - high));
+}
+
+GPU_SCALAR_COLD f64 power_f64(f64 x, f64 y) {
+  if (y == 2)
+    return x * x;
+  if (y == floor(y) && fabs(y) <= 1024) {
+    c64 power = make_c64(1, 0), square = make_c64(x, 0);
+    for (int n = (int)fabs(y); n > 0; n /= 2) {
+      if (n % 2)
+        power = twofold_product(power, square);
+      square = twofold_product(square, square);
+    }
+    // Near the ends of the range, the low parts are lost.
+    if (fabs(power.re) > 0x1p-900 && fabs(power.re) < 0x1p900) {
+      const f64 inverse = 1 / power.re;
+      return y >= 0 ? power.re
+                    : fma(fma(-inverse, power.re, 1.0) - inverse * power.im, inverse, inverse);
+    }
+  }
+  if (y == floor(y) && x == 2 && fabs(y) < 2048)
+    return ldexp(1.0, (int)y);
+  return y == 0.5 && x > 0 ? sqrt(x) : pow(x, y);
+}
+
+GPU_SCALAR f64 snapped_logarithm(f64 x, f64 base, f64 logarithm) {
+  const f64 whole = rint(logarithm);
+  return fabs(logarithm - whole) < 1e-12 && power_f64(base, whole) == x ? whole : logarithm;
+}
+
+GPU_SCALAR_COLD f64 gamma_f64(f64 x) {
+  if (x != floor(x) || x == 0 || x > 23)
+    return tgamma(x);
+  f64 factorial = x < 0 ? INFINITY : 1;
+  for (int n = 2; n < x; n++)
+    factorial *= n;
+  return factorial;
+}

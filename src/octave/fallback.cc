@@ -1,0 +1,127 @@
+// The host fallback: the one way in which a function without a method takes a gpuArray.
+#include "fallback.h"
+
+#include <octave/defaults.h>
+#include <octave/interpreter.h>
+#include <octave/load-path.h>
+
+#include <iterator>
+#include <sstream>
+
+#include "gpu_value.h"
+#include "methods.h"
+
+namespace gpu {
+
+namespace {
+
+int64_t fallbacks = 0;
+
+std::set<std::string> words(const char *text) {
+  std::istringstream stream(text);
+  return {std::istream_iterator<std::string>(stream), {}};
+}
+
+// These describe, hold or pass on a value, and never read its elements.
+const char *const takes_any_value =
+    "size numel ndims rows columns length isempty size_equal sizeof end class isa isobject isjava "
+    "isnumeric islogical isbool isfloat isreal iscomplex issparse ischar isstr isstring iscell "
+    "iscellstr isstruct isfield is_function_handle is_dq_string is_sq_string isnull isscalar "
+    "isvector isrow iscolumn ismatrix issquare numfields strcmp strcmpi strncmp strncmpi "
+    "struct cell2struct setfield getfield substruct optimset odeset deal parseparams nthargout "
+    "feval builtin cellfun assignin subsref subsasgn disp display fdisp "
+    "methods ismethod metaclass properties fieldnames";
+
+// Handles, counts, flags and ranges are of no use on the device.
+std::set<std::string> gives_host_results =
+    words("colon nzmax fprintf printf fputs puts fwrite fseek get set toc image imagesc imshow "
+          "colormap");
+
+bool starts_with(const std::string &text, const std::string &start) {
+  return text.compare(0, start.size(), start) == 0;
+}
+
+bool computes_nothing(const std::string &folder) {
+  for (const char *name : {"/plot", "/gui", "/io", "/testfun", "/time"})
+    if (starts_with(folder, octave::config::fcn_file_dir() + name))
+      return true;
+  return false;
+}
+
+bool belongs_on_device(const std::string &name, const octave_value &result) {
+  const bool is_answer = starts_with(name, "is") && result.is_bool_scalar();
+  return (result.isnumeric() || result.islogical()) && !is_gpu_value(result) && !is_answer &&
+         gives_host_results.count(name) == 0;
+}
+
+} // namespace
+
+std::set<std::string> functions_that_fall_back() {
+  octave::interpreter &interpreter = the_interpreter();
+  const std::list<std::string> built_in = interpreter.get_symbol_table().built_in_function_names();
+  std::set<std::string> names(built_in.begin(), built_in.end());
+  const octave::load_path &path = interpreter.get_load_path();
+  for (const std::string &folder : path.dir_list()) {
+    if (!starts_with(folder, octave::config::fcn_file_dir()) &&
+        folder != octave::config::oct_file_dir())
+      continue;
+    for (const std::string &name : path.files(folder, true).std_list()) {
+      names.insert(name);
+      if (computes_nothing(folder))
+        gives_host_results.insert(name);
+    }
+  }
+  for (const char *name : {"meshgrid", "ndgrid", "peaks", "smooth3"})
+    gives_host_results.erase(name);
+  for (const std::string &name : words(takes_any_value))
+    names.erase(name);
+  return names;
+}
+
+bool is_users_function(const std::string &name) {
+  const octave_value function = the_interpreter().get_symbol_table().find_function(name);
+  return function.is_user_function() &&
+         !starts_with(function.function_value()->fcn_file_name(), octave::config::fcn_file_dir());
+}
+
+octave_value_list call_past_methods(const std::string &name, const octave_value_list &args,
+                                    int nargout) {
+  octave::interpreter &interpreter = the_interpreter();
+  const octave_value function = interpreter.get_symbol_table().find_function(name);
+  if (function.is_undefined())
+    error_with_id("Octave:undefined-function", "'%s' undefined", name.c_str());
+  return interpreter.feval(function.function_value(), args, nargout);
+}
+
+void note_fallback(const std::string &name) {
+  fallbacks++;
+  // Octave 10 would set lastwarn even for a warning that is off.
+  if (octave::warning_enabled(fallback_warning))
+    warning_with_id(fallback_warning, "%s: a gpuArray was gathered, to be used on the host",
+                    name.c_str());
+}
+
+int64_t fallback_count() {
+  return fallbacks;
+}
+
+octave_value_list compute_on_host(const std::string &name, const octave_value_list &args,
+                                  int nargout) {
+  note_fallback(name);
+  octave_value_list on_host = args;
+  for (octave_idx_type i = 0; i < args.length(); i++)
+    on_host(i) = call(name).host_value(args(i));
+  octave_value_list results = the_interpreter().feval(name, on_host, nargout);
+  for (octave_idx_type i = 0; i < results.length(); i++)
+    if (belongs_on_device(name, results(i)))
+      results(i) = call(name).upload(results(i), "the result");
+  return results;
+}
+
+} // namespace gpu
+
+DEFUN_DLD(__gpu_on_host__, args, nargout, "[...] = __gpu_on_host__ (name, ...). Internal.") {
+  if (args.length() < 1)
+    print_usage();
+  return gpu::compute_on_host(args(0).string_value(), args.slice(1, args.length() - 1), nargout);
+}

@@ -1,0 +1,62 @@
+// Each operator on a gpuArray is a call of the function that names it.
+#include <octave/ov-typeinfo.h>
+
+#include <utility>
+
+#include "gpu_value.h"
+#include "methods.h"
+
+namespace gpu {
+
+namespace {
+
+octave_value as_value(const octave_base_value &value) {
+  return octave_value(const_cast<octave_base_value *>(&value), true);
+}
+
+template <int op>
+octave_value binary(const octave_base_value &a, const octave_base_value &b) {
+  static const dispatcher function(octave_value::binary_op_fcn_name(octave_value::binary_op(op)));
+  return function(ovl(as_value(a), as_value(b)), 1)(0);
+}
+
+template <int op>
+octave_value unary(const octave_base_value &x) {
+  static const dispatcher function(octave_value::unary_op_fcn_name(octave_value::unary_op(op)));
+  return function(ovl(as_value(x)), 1)(0);
+}
+
+template <int op>
+void step_by_one(octave_base_value &x) {
+  const octave_value stepped = binary<op>(x, octave_value(1.0).get_rep());
+  auto &value = static_cast<gpu_value &>(x);
+  value.replace_node(as_gpu_value(stepped)->node());
+  value.maybe_economize();
+}
+
+template <int... ops>
+void install_binary(octave::type_info &types, int a, int b, std::integer_sequence<int, ops...>) {
+  (types.register_binary_op(octave_value::binary_op(ops), a, b, binary<ops>), ...);
+}
+
+template <int... ops>
+void install_unary(octave::type_info &types, int type, std::integer_sequence<int, ops...>) {
+  (types.register_unary_op(octave_value::unary_op(ops), type, unary<ops>), ...);
+}
+
+} // namespace
+
+void install_operators(octave::type_info &types) {
+  const int own = gpu_value::static_type_id();
+  const auto binary_ops = std::make_integer_sequence<int, octave_value::op_el_or + 1>();
+  for (int other = 0; other < own; other++) {
+    install_binary(types, own, other, binary_ops);
+    install_binary(types, other, own, binary_ops);
+  }
+  install_binary(types, own, own, binary_ops);
+  install_unary(types, own, std::make_integer_sequence<int, octave_value::op_hermitian + 1>());
+  types.register_non_const_unary_op(octave_value::op_incr, own, step_by_one<octave_value::op_add>);
+  types.register_non_const_unary_op(octave_value::op_decr, own, step_by_one<octave_value::op_sub>);
+}
+
+} // namespace gpu
