@@ -59,6 +59,21 @@ public:
   void short_disp(std::ostream &stream) const override;
 
   // In value_indexing.cc.
+  using octave_base_value::subsref;
+  octave_value subsref(const std::string &kinds,
+                       const std::list<octave_value_list> &subscripts) override;
+  octave_value_list subsref(const std::string &kinds,
+                            const std::list<octave_value_list> &subscripts, int) override;
+  octave_value do_index_op(const octave_value_list &subscripts, bool resize_ok) override;
+  octave::idx_vector index_vector(bool require_integers) const override;
+  type_conv_info numeric_conversion_function() const override;
+  // `for` asks for these two.
+  bool is_matrix_type() const override { return true; }
+  octave_value reshape(const dim_vector &new_dims) const override;
+
+  // In value_assignment.cc.
+  octave_value subsasgn(const std::string &kinds, const std::list<octave_value_list> &subscripts,
+                        const octave_value &value) override;
 
   octave_value gathered(const char *function) const;
   gpu_dtype type() const { return m_node ? m_node->type : GPU_DOUBLE; }

@@ -1,0 +1,39 @@
+// Octave's subscripts, sizes and dimensions, from the host or the device, as the core takes them.
+#pragma once
+
+#include "call.h"
+#include "core/indexing.h"
+
+namespace gpu {
+
+struct subscript_list {
+  // Raises Octave's error for a value that is no index. Bounds are left to the caller.
+  subscript_list(call &self, const octave_value_list &values, const dim_vector &array_dims);
+
+  gpu_subscripts core{};
+  dim_vector extents;     // of the array, as this many subscripts see it
+  dim_vector first_shape; // of the first subscript
+  bool colon[GPU_MOST_DIMS] = {};
+
+private:
+  void read_host(call &self, const octave::idx_vector &index, int d);
+  bool read_device(call &self, const octave_value &value, int d);
+};
+
+// These decline what they cannot give. The numbers are a vector that is not empty.
+std::vector<int64_t> whole_numbers(call &self, const octave_value &value);
+int64_t whole_number(call &self, const octave_value &value);
+// From 0, and below GPU_MOST_DIMS.
+int plain_dimension(call &self, const octave_value &value);
+
+// A view of Octave's dimensions, which must outlive it.
+gpu_shape to_shape(const dim_vector &dims);
+// Elements moved from other arrays. Octave makes them real if no imaginary part is left.
+gpu_node *narrowing(call &self, gpu_node *node);
+octave_value moved(call &self, gpu_node *node);
+// A row of zeros on the host, to ask Octave how it treats a class.
+octave_value host_sample(call &self, gpu_dtype type, int64_t count);
+// A result of Octave's as a gpuArray, if it can be one.
+octave_value back_on_device(call &self, const octave_value &value);
+
+} // namespace gpu

@@ -1,0 +1,114 @@
+// g(...), gpuArray.zeros (...), and a gpuArray as the index or the value for a host array.
+#include <octave/parse.h>
+
+#include <set>
+
+#include "core/view.h"
+#include "gpu_value.h"
+#include "methods.h"
+#include "subscripts.h"
+
+namespace gpu {
+
+namespace {
+
+void check_bounds(const subscript_list &list, const dim_vector &dims) {
+  for (int d = 0; d < list.core.rank; d++)
+    if (list.core.along[d].reach > list.extents(d))
+      octave::err_index_out_of_range(list.core.rank, d + 1, list.core.along[d].reach,
+                                     list.extents(d), dims);
+}
+
+// A vector indexed by a vector keeps its own orientation.
+dim_vector linear_shape(const subscript_list &list, const dim_vector &dims) {
+  const bool oriented = !list.colon[0] && dims.is_nd_vector() && list.first_shape.is_nd_vector();
+  return oriented ? dims.make_nd_vector(list.core.along[0].count) : list.first_shape;
+}
+
+gpu_node *indexed(call &self, gpu_node *x, const octave_value_list &subscripts) {
+  const dim_vector dims = to_dims(x->shape);
+  const subscript_list list(self, subscripts, dims);
+  check_bounds(list, dims);
+  if (list.core.rank > 1)
+    return self.make(gpu_index, x, &list.core);
+  const dim_vector shape = linear_shape(list, dims);
+  self.decline_unless(shape.ndims() <= GPU_MOST_DIMS);
+  return self.make(gpu_index_linear, x, &list.core.along[0], to_shape(shape));
+}
+
+octave_value call_constructor(const std::string &name, octave_value_list args) {
+  static const std::set<std::string> on_device = {"zeros", "ones", "eye",   "NaN",
+                                                  "nan",   "Inf",  "inf",   "true",
+                                                  "false", "rand", "randn", "randi"};
+  static const std::set<std::string> on_host = {"linspace", "logspace", "colon", "speye"};
+  if (on_device.count(name))
+    return octave::feval(name, args.append(octave_value("gpuArray")), 1)(0);
+  call self("gpuArray");
+  if (!on_host.count(name))
+    self.fail(GPU_INVALID_INPUT, "there is no constructor gpuArray." + name);
+  for (octave_idx_type i = 0; i < args.length(); i++)
+    args(i) = self.host_value(args(i));
+  return back_on_device(self, octave::feval(name, args, 1)(0));
+}
+
+octave_base_value *gather_for_assignment(const octave_base_value &value) {
+  return static_cast<const gpu_value &>(value).gathered("subsasgn").clone();
+}
+
+} // namespace
+
+octave_value gpu_value::do_index_op(const octave_value_list &subscripts, bool resize_ok) {
+  if (subscripts.empty())
+    return as_value();
+  call self("subsref");
+  try {
+    self.decline_unless(!resize_ok);
+    return self.result(narrowing(self, indexed(self, self.node(as_value()), subscripts)));
+  } catch (const declined &) {
+    note_fallback("subsref");
+    return back_on_device(self, gathered("subsref").index_op(subscripts, resize_ok));
+  }
+}
+
+octave_value gpu_value::subsref(const std::string &kinds,
+                                const std::list<octave_value_list> &subscripts) {
+  if (kinds[0] == '(')
+    return do_index_op(subscripts.front(), false).next_subsref(kinds, subscripts);
+  // For gpuArray.zeros (3), Octave calls gpuArray () and indexes the empty result.
+  if (kinds[0] == '.' && dims().zero_by_zero()) {
+    const bool has_arguments = kinds.size() > 1 && kinds[1] == '(';
+    return call_constructor(subscripts.front()(0).string_value(),
+                            has_arguments ? *std::next(subscripts.begin()) : octave_value_list())
+        .next_subsref(kinds, subscripts, has_arguments ? 2 : 1);
+  }
+  call self("subsref");
+  return host_sample(self, type(), numel() == 1 ? 1 : 2).subsref(kinds, subscripts);
+}
+
+octave_value_list gpu_value::subsref(const std::string &kinds,
+                                     const std::list<octave_value_list> &subscripts, int) {
+  return subsref(kinds, subscripts);
+}
+
+octave_value gpu_value::reshape(const dim_vector &new_dims) const {
+  octave_value_list args(1, as_value());
+  for (int d = 0; d < new_dims.ndims(); d++)
+    args.append(octave_value(new_dims(d)));
+  return dispatch("reshape", args, 1)(0);
+}
+
+octave::idx_vector gpu_value::index_vector(bool require_integers) const {
+  return gathered("subsindex").index_vector(require_integers);
+}
+
+// Octave decides from the type that is promised here whether to convert the host array too.
+octave_base_value::type_conv_info gpu_value::numeric_conversion_function() const {
+  call self("subsasgn");
+  const bool is_complex = iscomplex();
+  const gpu_dtype settled = isfloat() ? gpu_float_type(gpu_is_single(type()), is_complex) : type();
+  const octave_value sample =
+      issparse() ? gathered("subsasgn") : host_sample(self, settled, numel() == 1 ? 1 : 2);
+  return {gather_for_assignment, sample.type_id()};
+}
+
+} // namespace gpu
