@@ -91,6 +91,11 @@ void install_methods() {
   for (const std::string &name : names)
     type->install_method(manager.make_method(*type, name, octave_value(new method_function(name))));
   installed = type;
+
+  // In [g; 1, 2], Octave insists on a method to join the host values of the second row.
+  for (const char *host_class : {"double", "single", "logical", "char", "int8", "int16", "int32",
+                                 "int64", "uint8", "uint16", "uint32", "uint64"})
+    interpreter.get_symbol_table().install_built_in_dispatch("horzcat", host_class);
 }
 
 } // namespace gpu
