@@ -1,8 +1,9 @@
-// The binding of gpu_mean.
+// The bindings of gpu_mean, and of mean on a gpuArray.
 #include <octave/Cell.h>
 
-#include "call.h"
 #include "core/mean.h"
+#include "methods.h"
+#include "reduction_options.h"
 
 using gpu::call;
 
@@ -74,14 +75,7 @@ gpu_array *as_sparse(call &self, gpu_array *full) {
                     "the mean");
 }
 
-} // namespace
-
-// The arguments come in a cell, which spares Octave a search for methods of gpuArray.
-DEFUN_DLD(__gpu_mean__, packed, nargout, "See gpu_mean. Internal.") {
-  const octave_value_list args(packed.length() == 1 ? packed(0).cell_value() : Cell());
-  if (args.length() < 1 || nargout > 2)
-    print_usage("gpu_mean");
-  call self("gpu_mean");
+octave_value_list mean_of(call &self, const octave_value_list &args, int nargout) {
   gpu_array *x = self.array(args(0).is_string() ? args(0).as_uint8() : args(0), "X");
   gpu_array *mean = nullptr, *total = nullptr;
   const mean_arguments arguments(self, args);
@@ -91,4 +85,31 @@ DEFUN_DLD(__gpu_mean__, packed, nargout, "See gpu_mean. Internal.") {
   const gpu_place place = gpu::result_place(args);
   return total ? ovl(self.result(mean, place), self.result(total, place))
                : ovl(self.result(mean, place));
+}
+
+octave_value_list mean_method(call &self, const octave_value_list &args, int nargout) {
+  // Octave has no weights, so their errors are gpu_mean's.
+  for (int i = 1; i < args.length(); i++)
+    if (args(i).is_string() && args(i).rows() == 1 && self.option_name(args(i)) == "weights")
+      return mean_of(self, args, nargout);
+  gpu_node *x = self.any_node(args(0));
+  using gpu::reduction_options;
+  const reduction_options options(self, x, args, 1,
+                                  reduction_options::classes | reduction_options::nan_flags);
+  if (x->kind != GPU_NODE_STORED && gpu_mean_can_fuse(x, &options))
+    return ovl(self.result(self.make(gpu_fused_mean, x, &options)));
+  return mean_of(self, args, nargout);
+}
+
+const gpu::method_table methods = {{"mean", mean_method, 1, gpu::any_number}};
+
+} // namespace
+
+// The arguments come in a cell, which spares Octave a search for methods of gpuArray.
+DEFUN_DLD(__gpu_mean__, packed, nargout, "See gpu_mean. Internal.") {
+  const octave_value_list args(packed.length() == 1 ? packed(0).cell_value() : Cell());
+  if (args.length() < 1 || nargout > 2)
+    print_usage("gpu_mean");
+  call self("gpu_mean");
+  return mean_of(self, args, nargout);
 }

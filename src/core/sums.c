@@ -1,0 +1,153 @@
+#include "core/sums.h"
+#include "core/formula.h"
+
+int64_t gpu_reduced_length(const gpu_node *x, unsigned dims) {
+  int64_t length = 1;
+  for (int d = 0; d < x->shape.rank; d++)
+    if (dims >> d & 1)
+      length *= gpu_extent(x, d);
+  return length;
+}
+
+static gpu_node *terms(gpu_formula *f, gpu_reduction reduction, gpu_node *x,
+                       const gpu_sum_options *options) {
+  if (options->omit_nan && gpu_is_float(x->type))
+    x = gpu_f_replace(f, x, gpu_f_unary(f, GPU_OP_ISNAN, x), reduction == GPU_PRODUCT);
+  return options->result_class == GPU_DOUBLE_CLASS ? gpu_f_widen(f, x) : x;
+}
+
+gpu_status gpu_terms(gpu_scope *scope, gpu_reduction reduction, gpu_node *x,
+                     const gpu_sum_options *options, gpu_node **result) {
+  gpu_formula f = {scope, GPU_OK};
+  return gpu_f_finish(&f, terms(&f, reduction, x, options), result);
+}
+
+static bool holds_anywhere(gpu_formula *f, gpu_node *mask) {
+  bool holds = false;
+  if (f->status == GPU_OK)
+    f->status = gpu_holds_anywhere(mask, &holds);
+  return holds;
+}
+
+gpu_status gpu_check_product(gpu_scope *scope, gpu_node *factors, unsigned dims,
+                             gpu_node *product) {
+  gpu_formula f = {scope, GPU_OK};
+  if (factors->type == GPU_LOGICAL || !holds_anywhere(&f, gpu_f_unary(&f, GPU_OP_ISNAN, product)))
+    return f.status;
+  gpu_node *explained = gpu_f_reduce(
+      &f, GPU_ANY, gpu_f_unary(&f, GPU_OP_NOT, gpu_f_unary(&f, GPU_OP_ISFINITE, factors)), dims);
+  GPU_DECLINE_UNLESS(
+      !holds_anywhere(&f, gpu_f_binary(&f, GPU_OP_AND, gpu_f_unary(&f, GPU_OP_ISNAN, product),
+                                       gpu_f_unary(&f, GPU_OP_NOT, explained))));
+  return f.status;
+}
+
+double gpu_exact_sum_limit(gpu_dtype type) {
+  const int bits = 8 * (int)gpu_dtype_size(type) - (type <= GPU_INT64);
+  return ldexp(1, (int)gpu_min(bits, 52)) - 1;
+}
+
+static bool is_native_integer(const gpu_node *x, const gpu_sum_options *options) {
+  return options->result_class == GPU_NATIVE_CLASS && !gpu_is_float(x->type);
+}
+
+// Octave saturates at each step, so a signed sum is taken only where no order could saturate.
+static gpu_status native_sum(gpu_formula *f, gpu_node *x, unsigned dims, gpu_node **result) {
+  if (!gpu_saturates_in_any_order(x->type)) {
+    gpu_node *bound = gpu_f_reduce(f, GPU_SUM, gpu_f_unary(f, GPU_OP_ABS, gpu_f_widen(f, x)), dims);
+    GPU_DECLINE_UNLESS(
+        !holds_anywhere(f, gpu_f_with(f, GPU_OP_GREATER, bound, gpu_exact_sum_limit(x->type))));
+  }
+  return gpu_f_finish(f, gpu_f_cast(f, x->type, gpu_f_reduce(f, GPU_SUM, x, dims)), result);
+}
+
+gpu_status gpu_sum(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                   gpu_node **result) {
+  gpu_formula f = {scope, GPU_OK};
+  if (is_native_integer(x, options))
+    return native_sum(&f, x, options->dims, result);
+  return gpu_f_finish(&f, gpu_f_reduce(&f, GPU_SUM, terms(&f, GPU_SUM, x, options), options->dims),
+                      result);
+}
+
+gpu_status gpu_sumsq(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                     gpu_node **result) {
+  gpu_formula f = {scope, GPU_OK};
+  gpu_node *values = gpu_is_float(x->type) ? terms(&f, GPU_SUM, x, options) : gpu_f_widen(&f, x);
+  return gpu_f_finish(&f, gpu_f_reduce(&f, GPU_SUM, gpu_f_square(&f, values), options->dims),
+                      result);
+}
+
+gpu_status gpu_prod(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                    gpu_node **result) {
+  if (is_native_integer(x, options)) {
+    GPU_DECLINE_UNLESS(x->type == GPU_LOGICAL);
+    return gpu_all(scope, x, options, result);
+  }
+  GPU_TRY(gpu_terms(scope, GPU_PRODUCT, x, options, &x));
+  GPU_TRY(gpu_reduce(scope, GPU_PRODUCT, x, options->dims, result, NULL));
+  return gpu_check_product(scope, x, options->dims, *result);
+}
+
+gpu_status gpu_any(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                   gpu_node **result) {
+  gpu_formula f = {scope, GPU_OK};
+  // NaN is not true to `any`, nor false to `all`.
+  gpu_node *values = terms(&f, GPU_SUM, x, &(gpu_sum_options){.omit_nan = true});
+  return gpu_f_finish(
+      &f, gpu_f_reduce(&f, GPU_ANY, gpu_f_cast(&f, GPU_LOGICAL, values), options->dims), result);
+}
+
+gpu_status gpu_all(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                   gpu_node **result) {
+  gpu_formula f = {scope, GPU_OK};
+  gpu_node *zero = gpu_f_unary(&f, GPU_OP_NOT, gpu_f_cast(&f, GPU_LOGICAL, x));
+  return gpu_f_finish(
+      &f, gpu_f_unary(&f, GPU_OP_NOT, gpu_f_reduce(&f, GPU_ANY, zero, options->dims)), result);
+}
+
+// The mean in double precision, and the count behind it.
+static gpu_node *wide_mean(gpu_formula *f, gpu_node *x, const gpu_sum_options *options,
+                           gpu_node **count) {
+  *count = options->omit_nan
+               ? gpu_f_reduce(f, GPU_SUM, gpu_f_binary(f, GPU_OP_EQUAL, x, x), options->dims)
+               : gpu_f_number(f, (double)gpu_reduced_length(x, options->dims));
+  gpu_node *values = gpu_f_widen(f, terms(f, GPU_SUM, x, options));
+  return gpu_f_binary(f, GPU_OP_DIVIDE, gpu_f_reduce(f, GPU_SUM, values, options->dims), *count);
+}
+
+bool gpu_mean_can_fuse(const gpu_node *x, const gpu_sum_options *options) {
+  if (x->count == 0 || options->omit_nan)
+    return false;
+  if (gpu_is_float(x->type))
+    return gpu_is_single(x->type) && options->result_class != GPU_DOUBLE_CLASS;
+  // Sums of narrow integers are exact.
+  return gpu_dtype_size(x->type) <= 2 && options->result_class != GPU_NATIVE_CLASS;
+}
+
+gpu_status gpu_fused_mean(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                          gpu_node **result) {
+  gpu_formula f = {scope, GPU_OK};
+  gpu_node *count = NULL, *mean = wide_mean(&f, x, options, &count);
+  return gpu_f_finish(&f, gpu_is_single(x->type) ? gpu_f_cast(&f, x->type, mean) : mean, result);
+}
+
+gpu_status gpu_variance(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                        bool population, gpu_spread *result) {
+  GPU_DECLINE_UNLESS(gpu_is_float(x->type));
+  gpu_formula f = {scope, GPU_OK};
+  gpu_node *count = NULL, *mean = wide_mean(&f, x, options, &count);
+  gpu_node *squares = gpu_f_square(&f, gpu_f_binary(&f, GPU_OP_SUBTRACT, gpu_f_widen(&f, x), mean));
+  if (options->omit_nan)
+    squares = gpu_f_replace(&f, squares, gpu_f_unary(&f, GPU_OP_ISNAN, x), 0);
+  // One value has no spread, and none has NaN.
+  gpu_node *freedom = gpu_f_select(&f, gpu_f_with(&f, GPU_OP_GREATER, count, 1),
+                                   gpu_f_with(&f, GPU_OP_SUBTRACT, count, !population), count);
+  gpu_node *variance =
+      gpu_f_binary(&f, GPU_OP_DIVIDE, gpu_f_reduce(&f, GPU_SUM, squares, options->dims), freedom);
+  const gpu_dtype real = gpu_float_type(gpu_is_single(x->type), false);
+  result->variance = gpu_f_cast(&f, real, variance);
+  result->deviation = gpu_f_cast(&f, real, gpu_f_apply(&f, GPU_OP_SQRT, variance, NULL));
+  result->mean = gpu_f_cast(&f, x->type, mean);
+  return f.status;
+}

@@ -1,0 +1,56 @@
+// Sums, products and the statistics made of them, with Octave's classes. Bit d of `dims` is set to
+// reduce dimension d.
+#pragma once
+
+#include "core/expression.h"
+
+GPU_BEGIN_C
+
+typedef enum { GPU_DEFAULT_CLASS, GPU_DOUBLE_CLASS, GPU_NATIVE_CLASS } gpu_result_class;
+
+typedef struct {
+  unsigned dims;
+  gpu_result_class result_class;
+  bool omit_nan;
+} gpu_sum_options;
+
+// How many elements each result is made of.
+int64_t gpu_reduced_length(const gpu_node *x, unsigned dims);
+// x as a sum or product (GPU_SUM, GPU_PRODUCT) takes it: widened if asked, without NaN if asked.
+gpu_status gpu_terms(gpu_scope *scope, gpu_reduction reduction, gpu_node *x,
+                     const gpu_sum_options *options, gpu_node **result);
+// Out of order, one part of a product can overflow while another is zero. This declines a product
+// that has a NaN though its factors are finite. It waits for the device.
+gpu_status gpu_check_product(gpu_scope *scope, gpu_node *factors, unsigned dims, gpu_node *product);
+// The largest magnitude that sums of this integer type reach exactly, in doubles and unsaturated.
+double gpu_exact_sum_limit(gpu_dtype type);
+// Whether the type's sums can only grow, and so saturate alike in any order.
+static inline bool gpu_saturates_in_any_order(gpu_dtype type) {
+  return (type >= GPU_UINT8 && type <= GPU_UINT32) || type == GPU_LOGICAL;
+}
+
+gpu_status gpu_sum(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                   gpu_node **result);
+gpu_status gpu_sumsq(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                     gpu_node **result);
+gpu_status gpu_prod(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                    gpu_node **result);
+gpu_status gpu_any(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                   gpu_node **result);
+gpu_status gpu_all(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                   gpu_node **result);
+
+// Whether a plain sum in double is as accurate for x as gpu_mean is.
+bool gpu_mean_can_fuse(const gpu_node *x, const gpu_sum_options *options);
+gpu_status gpu_fused_mean(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                          gpu_node **result);
+
+typedef struct {
+  gpu_node *variance, *deviation, *mean;
+} gpu_spread;
+
+// Of a floating-point x, in two passes. It divides by n for a whole population, else by n - 1.
+gpu_status gpu_variance(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                        bool population, gpu_spread *result);
+
+GPU_END_C
