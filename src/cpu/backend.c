@@ -57,7 +57,7 @@ extern const struct gpu_pages_steps cpu_pages_steps;
 extern const struct gpu_linalg_steps cpu_linalg_steps __attribute__((weak));
 extern const struct gpu_signal_steps cpu_signal_steps __attribute__((weak));
 extern const struct gpu_random_steps cpu_random_steps __attribute__((weak));
-extern const struct gpu_scan_steps cpu_scan_steps __attribute__((weak));
+extern const struct gpu_scan_steps cpu_scan_steps;
 extern const struct gpu_index_steps cpu_index_steps;
 
 const gpu_backend gpu_cpu_backend = {

@@ -1,0 +1,43 @@
+// Running sums or products along the middle dimension of an inner x length x outer array.
+#pragma once
+
+#include "core/dtype.h"
+
+// Each line is cut into `segments` of `span` elements, which run independently. The arithmetic is
+// in double.
+typedef struct {
+  gpu_dtype type; // double or single
+  bool product;
+  int64_t inner, length, outer;
+  int64_t span, segments;
+  int lanes; // a power of two up to 32: how many threads should share a segment
+  const void *x;
+  void *y;        // may be x; NULL asks for the totals instead
+  double *totals; // inner x segments x outer: of each segment, or with y, of it and all before it
+} gpu_scan_job;
+
+typedef struct {
+  int64_t first, length; // its elements lie job->inner apart
+  bool continues;        // totals[segment - job->inner] comes before it
+} gpu_segment;
+
+GPU_INLINE int64_t gpu_segment_count(const gpu_scan_job *job) {
+  return job->inner * job->segments * job->outer;
+}
+
+GPU_INLINE gpu_segment gpu_segment_at(const gpu_scan_job *job, int64_t segment) {
+  const int64_t row = segment / job->inner, slab = row / job->segments;
+  const int64_t start = (row - slab * job->segments) * job->span;
+  const gpu_segment found = {segment - row * job->inner + job->inner * (start + job->length * slab),
+                             gpu_min(job->span, job->length - start), start > 0};
+  return found;
+}
+
+// Adding -0 changes nothing, not even the sign of a zero.
+GPU_INLINE double gpu_scan_identity(bool product) {
+  return product ? 1 : -0.0;
+}
+
+GPU_INLINE double gpu_scan_combine(bool product, double a, double b) {
+  return product ? a * b : a + b;
+}

@@ -1,0 +1,62 @@
+## cumsum and cumprod of gpuArrays, against the same calls on the host.
+
+%!test # every class
+%! seed_random (1);
+%! for type = [float_types(), integer_types(), {"logical"}]
+%!   x = whole_numbers ([7, 9], type{1});
+%!   for rest = {{}, {2}, {3}, {"double"}, {2, "native"}}
+%!     assert_like_host (@cumsum, [{x}, rest{1}], 0, 1);
+%!   endfor
+%!   assert_like_host (@cumprod, {real(x)});
+%! endfor
+
+%!test # lengths around the groups of lanes, the rounds and the segments
+%! seed_random (2);
+%! for n = [1:9, straddle([16, 32, 64, 128, 256, 1024, 2048]), 40000]
+%!   for type = {"double", "single", "complex double"}
+%!     assert_like_host (@cumsum, {whole_numbers([n, 3], type{1}), 1}, 0, 1);
+%!   endfor
+%!   for inner = [3, 8, 33](1:2 + (n < 40000))
+%!     x = whole_numbers ([inner, n, 2], "double");
+%!     assert_like_host (@cumsum, {x, 2}, 0, 1);
+%!   endfor
+%! endfor
+
+%!test # three levels of segments, and lines enough to need none
+%! seed_random (3);
+%! assert_like_host (@cumsum, {whole_numbers([1100000, 1], "double")});
+%! assert_like_host (@cumsum, {whole_numbers([3, 70000], "single")});
+%! assert_like_host (@cumsum, {whole_numbers([66000, 35], "logical"), 2}, 0, 1);
+%! signs = 1 - 2 * (rand (9, 3000) < 0.5);
+%! assert_like_host (@cumprod, {signs, 2}, 0, 1);
+%! assert_like_host (@cumprod, {single(signs(:))});
+
+%!test # empty arrays and special values
+%! for sz = {[0, 0], [0, 3], [3, 0], [2, 0, 3]}
+%!   assert_like_host (@cumsum, {zeros(sz{1})});
+%!   assert_like_host (@cumprod, {zeros(sz{1}, "single"), 2}, 0, 1);
+%! endfor
+%! x = [-0, 1, Inf, 1; -0, NaN, 1, 0; -0, 2, -Inf, Inf];
+%! assert_like_host (@cumsum, {x});
+%! assert_like_host (@cumprod, {x});
+%! assert_like_host (@cumsum, {[1i; -1i], 0}, 0, 1);
+%! assert_like_host (@cumsum, {x, "other"});
+%! assert_same (gather (cumsum (gpuArray ([1, NaN, 2]), "omitnan")), [1, 1, 3]);
+
+%!test # what depends on the order is still Octave's
+%! assert_like_host (@cumsum, {uint8([200, 100, 1]), "native"});
+%! x = int8 ([127, 1, -5]);
+%! assert_same (gather (cumsum (gpuArray (x), "native")), cumsum (x, "native"));
+%! assert_same (gather (cumprod (gpuArray (0:5000))), zeros (1, 5001));
+%! assert_same (gather (cumprod (gpuArray ([1i, 2]))), [1i, 2i]);
+
+%!test # rounding: small, the same every time, and the operand is untouched
+%! seed_random (4);
+%! x = rand (100000, 1, "single");
+%! g = gpuArray (x);
+%! sums = gather (cumsum (g));
+%! assert (sums, single (cumsum (double (x))), -eps ("single"));
+%! assert_same (gather (cumsum (g)), sums);
+%! assert_same (gather (g), x);
+%! [kernels, waits] = kernels_for (@() cumsum (2 .* g + 1));
+%! assert ([kernels, waits], [1, 0]);
