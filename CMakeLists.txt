@@ -61,6 +61,7 @@ target_compile_options(__gpu__ PRIVATE -O1)
 # nodelete: CUDA's and OpenMP's threads outlive Octave's unloading of the file.
 target_link_options(__gpu__ PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic)
 configure_file(src/octave/PKG_ADD PKG_ADD COPYONLY)
+configure_file(src/octave/PKG_DEL PKG_DEL COPYONLY)
 
 if(GPU_TESTS)
   enable_testing()

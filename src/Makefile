@@ -11,4 +11,4 @@ all:
 	  -DMKOCTFILE=$(filter-out --verbose,$(MKOCTFILE)) -DCMAKE_CUDA_ARCHITECTURES="$(CUDAARCHS)"
 	+cmake --build $(BUILD)
 	cp $(BUILD)/__gpu__.oct .
-	cp octave/PKG_ADD ..
+	cp octave/PKG_ADD octave/PKG_DEL ..

@@ -55,8 +55,8 @@ extern const struct gpu_preconditioner_steps cuda_preconditioner_steps;
 extern const struct gpu_multigrid_steps cuda_multigrid_steps;
 extern const struct gpu_pages_steps cuda_pages_steps;
 extern const struct gpu_linalg_steps cuda_linalg_steps __attribute__((weak));
-extern const struct gpu_signal_steps cuda_signal_steps __attribute__((weak));
-extern const struct gpu_random_steps cuda_random_steps __attribute__((weak));
+extern const struct gpu_signal_steps cuda_signal_steps;
+extern const struct gpu_random_steps cuda_random_steps;
 extern const struct gpu_scan_steps cuda_scan_steps;
 extern const struct gpu_index_steps cuda_index_steps;
 

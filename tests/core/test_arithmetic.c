@@ -1,5 +1,6 @@
 // The arithmetic that both back ends share, at the ends of its range.
 #include "expect.h"
+#include "math/random_job.h"
 #include "math/squares.h"
 #include "math/wide_sum.h"
 
@@ -49,9 +50,29 @@ static void test_norms(void) {
   }
 }
 
+// The known answers that Random123 publishes.
+static void test_philox(void) {
+  static const struct {
+    uint64_t key;
+    gpu_philox_block counter, answer;
+  } cases[] = {{0, {{0}}, {{0x6627e8d5, 0xe169c58d, 0xbc57ac4c, 0x9b00dbd8}}},
+               {UINT64_MAX,
+                {{UINT32_MAX, UINT32_MAX, UINT32_MAX, UINT32_MAX}},
+                {{0x408f276d, 0x41c83b0e, 0xa20bc7c6, 0x6d5451fd}}},
+               {0x299f31d0a4093822,
+                {{0x243f6a88, 0x85a308d3, 0x13198a2e, 0x03707344}},
+                {{0xd16cfe09, 0x94fdcceb, 0x5001e420, 0x24126ea1}}}};
+  for (int i = 0; i < 3; i++)
+    for (int w = 0; w < 4; w++)
+      EXPECT(gpu_philox(cases[i].key, cases[i].counter).word[w] == cases[i].answer.word[w]);
+  EXPECT(gpu_unit_double(0) > 0 && gpu_unit_double(UINT64_MAX) < 1);
+  EXPECT(gpu_unit_single(0) > 0 && gpu_unit_single(UINT32_MAX) < 1);
+}
+
 int main(void) {
   test_wide_sums();
   test_saturation();
   test_norms();
+  test_philox();
   return failures > 0;
 }

@@ -1,0 +1,52 @@
+// The CPU's transforms and convolutions.
+#include <string.h>
+
+#include "core/signal_steps.h"
+#include "cpu/cpu.h"
+
+// Sums that stay in the first-level cache while every tap passes over them.
+enum { PIECE = 1024 };
+
+static gpu_host_fourier host_fourier;
+
+void gpu_set_host_fourier(gpu_host_fourier transform) {
+  host_fourier = transform;
+}
+
+#define TEMPLATE "cpu/signal_template.h"
+#include "cpu/for_each_float.h"
+
+static gpu_status transform(gpu_scope *scope, const gpu_fourier_job *job) {
+  GPU_DECLINE_UNLESS(host_fourier);
+  return (job->layout.single ? ctransform : ztransform)(scope, job);
+}
+
+static gpu_status unfold(const gpu_spectrum_job *job) {
+  (job->layout.single ? cunfold : zunfold)(job);
+  return GPU_OK;
+}
+
+static gpu_status fold(gpu_scope *scope, const gpu_spectrum_job *job, bool *symmetric) {
+  (void)scope;
+  const bool found = (job->layout.single ? cfold : zfold)(job, symmetric != NULL);
+  if (symmetric)
+    *symmetric = found;
+  return GPU_OK;
+}
+
+static gpu_status convolve(const gpu_convolution_job *job) {
+  static void (*const run[])(const gpu_convolution_job *, int64_t, int64_t, int64_t, int64_t) =
+      BY_TYPE(convolve_piece);
+  const int64_t rows = job->axes[0].result, columns = job->axes[1].result;
+  const int64_t taps = job->axes[0].taps * job->axes[1].taps * job->tap_pages;
+#pragma omp parallel for collapse(3) if (rows * columns * job->result_pages >                      \
+                                         CPU_PARALLEL_WORK / taps)
+  for (int64_t page = 0; page < job->result_pages; page++)
+    for (int64_t column = 0; column < columns; column++)
+      for (int64_t first = 0; first < rows; first += PIECE)
+        run[job->type](job, page, column, first, gpu_min(first + PIECE, rows));
+  return GPU_OK;
+}
+
+const struct gpu_signal_steps cpu_signal_steps = {
+    .transform = transform, .unfold = unfold, .fold = fold, .convolve = convolve};

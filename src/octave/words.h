@@ -1,0 +1,20 @@
+// Arguments that are fixed words.
+#pragma once
+
+#include <octave/oct.h>
+
+namespace gpu {
+
+inline bool is_word(const octave_value &value, const char *word) {
+  return value.is_string() && value.ndims() == 2 && value.rows() == 1 &&
+         value.string_value() == word;
+}
+
+inline bool names_gpu_array(const octave_value_list &args) {
+  for (octave_idx_type i = 0; i < args.length(); i++)
+    if (is_word(args(i), "gpuArray"))
+      return true;
+  return false;
+}
+
+} // namespace gpu
