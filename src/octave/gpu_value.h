@@ -70,6 +70,8 @@ public:
   // `for` asks for these two.
   bool is_matrix_type() const override { return true; }
   octave_value reshape(const dim_vector &new_dims) const override;
+  // arrayfun and cellfun ask for this when their function returns a gpuArray.
+  octave_value resize(const dim_vector &new_dims, bool fill) const override;
 
   // In value_assignment.cc.
   octave_value subsasgn(const std::string &kinds, const std::list<octave_value_list> &subscripts,

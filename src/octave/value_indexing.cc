@@ -90,11 +90,19 @@ octave_value_list gpu_value::subsref(const std::string &kinds,
   return subsref(kinds, subscripts);
 }
 
+static octave_value with_dims(const char *function, const octave_value &x, const dim_vector &dims) {
+  octave_value_list args(1, x);
+  for (int d = 0; d < dims.ndims(); d++)
+    args.append(octave_value(dims(d)));
+  return dispatch(function, args, 1)(0);
+}
+
 octave_value gpu_value::reshape(const dim_vector &new_dims) const {
-  octave_value_list args(1, as_value());
-  for (int d = 0; d < new_dims.ndims(); d++)
-    args.append(octave_value(new_dims(d)));
-  return dispatch("reshape", args, 1)(0);
+  return with_dims("reshape", as_value(), new_dims);
+}
+
+octave_value gpu_value::resize(const dim_vector &new_dims, bool) const {
+  return with_dims("resize", as_value(), new_dims);
 }
 
 octave::idx_vector gpu_value::index_vector(bool require_integers) const {
