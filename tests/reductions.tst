@@ -124,7 +124,8 @@
 %! seed_random (4);
 %! for type = types
 %!   x = whole_numbers ([6, 5], type{1});
-%!   for options = {{}, {2}, {"all"}, {"double"}, {"native"}, {"Weights", 1:6}}
+%!   for options = {{}, {2}, {[], "ALL"}, {"double"}, {"native"}, ...
+%!                  {"Weights", 1:6}}
 %!     expected = gpu_mean (x, options{1}{:});
 %!     assert_same (gather (mean (gpuArray (x), options{1}{:})), expected);
 %!     pending = permute (gpuArray (x.'), [2, 1]);

@@ -88,13 +88,19 @@ octave_value_list mean_of(call &self, const octave_value_list &args, int nargout
 }
 
 octave_value_list mean_method(call &self, const octave_value_list &args, int nargout) {
-  // Octave has no weights, so their errors are gpu_mean's.
-  for (int i = 1; i < args.length(); i++)
-    if (args(i).is_string() && args(i).rows() == 1 && self.option_name(args(i)) == "weights")
+  octave_value_list given;
+  for (int i = 1; i < args.length(); i++) {
+    const bool is_name = args(i).is_string() && args(i).rows() == 1;
+    const std::string name = is_name ? self.option_name(args(i)) : "";
+    // Octave has no weights, so their errors are gpu_mean's.
+    if (name == "weights")
       return mean_of(self, args, nargout);
+    if (!gpu::is_default(args(i)))
+      given.append(is_name ? octave_value(name) : args(i));
+  }
   gpu_node *x = self.any_node(args(0));
   using gpu::reduction_options;
-  const reduction_options options(self, x, args, 1,
+  const reduction_options options(self, x, given, 0,
                                   reduction_options::classes | reduction_options::nan_flags);
   if (x->kind != GPU_NODE_STORED && gpu_mean_can_fuse(x, &options))
     return ovl(self.result(self.make(gpu_fused_mean, x, &options)));
