@@ -1,4 +1,6 @@
 // The element-wise operators and functions, and conversions between classes.
+#include "elementwise_methods.h"
+
 #include "core/elementwise.h"
 #include "core/view.h"
 #include "gpu_value.h"
@@ -72,7 +74,7 @@ octave_value_list isinteger(call &, const octave_value_list &args, int) {
   return ovl(gpu_is_integer(as_gpu_value(args(0))->type()));
 }
 
-const method_table table{
+const std::initializer_list<method> elementwise{
     {"plus", chained<GPU_OP_ADD>, 2, any_number},
     {"minus", binary<GPU_OP_SUBTRACT>, 2, 2},
     {"times", chained<GPU_OP_MULTIPLY>, 2, any_number},
@@ -156,6 +158,15 @@ const method_table table{
     {"isinteger", isinteger, 1, 1, 1, false},
 };
 
+const method_table table(elementwise);
+
 } // namespace
+
+bool is_elementwise(const std::string &name, int inputs) {
+  for (const method &entry : elementwise)
+    if (name == entry.name && inputs >= entry.least_inputs && inputs <= entry.most_inputs)
+      return true;
+  return false;
+}
 
 } // namespace gpu
