@@ -3,6 +3,14 @@
 #include "core/device.h"
 #include "core/transfer.h"
 
+gpu_status gpu_join_float_type(const char *name, const gpu_array *array, gpu_dtype *type) {
+  if (!array)
+    return GPU_OK;
+  GPU_REQUIRE(!gpu_is_integer(array->type), GPU_INVALID_INPUT,
+              "%s must be double or single, not %s", name, gpu_dtype_class(array->type));
+  return gpu_promote(*type, array->type, type);
+}
+
 gpu_status gpu_make_full(gpu_scope *scope, gpu_array **array) {
   if (!*array || !gpu_is_sparse(*array))
     return GPU_OK;
@@ -44,16 +52,16 @@ void gpu_walk_append(gpu_axpby_job *job, int64_t extent, int64_t x_stride, int64
   job->rank++;
 }
 
-gpu_status gpu_rearrange(gpu_scope *scope, gpu_axpby_job *job, gpu_array **array) {
+gpu_status gpu_rearrange(gpu_scope *scope, gpu_axpby_job *job, gpu_shape shape, gpu_array **array) {
   GPU_TRY(gpu_make_readable(scope, GPU_DEVICE, array));
   const gpu_array *from = *array;
-  GPU_TRY(gpu_array_new_like(scope, from->place, from->type, from, array));
+  GPU_TRY(gpu_array_new(scope, from->place, from->type, shape, array));
   job->z = (*array)->data;
   job->type = job->x.type = from->type;
-  job->count = from->count;
+  job->count = (*array)->count;
   job->x.data = from->data;
   job->x.factor = gpu_make_element(1, 0, 0);
-  return gpu_backend_in_use->axpby(job);
+  return job->count > 0 ? gpu_backend_in_use->axpby(job) : GPU_OK;
 }
 
 static gpu_status run_vector_job(gpu_axpby_job *job) {

@@ -7,9 +7,7 @@
 static gpu_status check_real(const char *name, const gpu_array *array) {
   GPU_REQUIRE(!gpu_is_complex(array->type), GPU_INVALID_INPUT, "%s must be real, not complex",
               name);
-  GPU_REQUIRE(!gpu_is_integer(array->type), GPU_INVALID_INPUT,
-              "%s must be double or single, not %s", name, gpu_dtype_class(array->type));
-  return GPU_OK;
+  return gpu_join_float_type(name, array, &(gpu_dtype){GPU_DOUBLE});
 }
 
 static gpu_status check_problem(const gpu_grid_problem *problem) {

@@ -18,17 +18,11 @@ typedef struct {
   gpu_array *x[2], *product;
 } iteration;
 
-static gpu_status join_type(const char *name, const gpu_array *array, gpu_dtype *type) {
-  GPU_REQUIRE(!gpu_is_integer(array->type), GPU_INVALID_INPUT,
-              "%s must be double or single, not %s", name, gpu_dtype_class(array->type));
-  return gpu_promote(*type, array->type, type);
-}
-
 static gpu_status check_system(const gpu_jacobi_system *system, gpu_dtype *type) {
   const gpu_array *a = system->matrix, *b = system->b, *start = system->start;
   *type = GPU_DOUBLE;
-  GPU_TRY(join_type("A", a, type));
-  GPU_TRY(join_type("B", b, type));
+  GPU_TRY(gpu_join_float_type("A", a, type));
+  GPU_TRY(gpu_join_float_type("B", b, type));
   GPU_REQUIRE(a->shape.rank == 2 && gpu_dim(a, 0) == gpu_dim(a, 1), GPU_INVALID_INPUT,
               "A must be a square matrix when B is a column, not %s", gpu_size_of(a->shape).text);
   GPU_REQUIRE(gpu_dim(b, 0) == gpu_dim(a, 0), GPU_NONCONFORMANT,
@@ -38,7 +32,7 @@ static gpu_status check_system(const gpu_jacobi_system *system, gpu_dtype *type)
     return GPU_OK;
   GPU_REQUIRE(gpu_same_shape(start, b), GPU_NONCONFORMANT, "X0 (%s) must be the size of B (%s)",
               gpu_size_of(start->shape).text, gpu_size_of(b->shape).text);
-  return join_type("X0", start, type);
+  return gpu_join_float_type("X0", start, type);
 }
 
 static gpu_status take_diagonal(gpu_scope *scope, const gpu_array *a, gpu_splitting *job) {

@@ -4,12 +4,6 @@
 
 #include "core/convert.h"
 
-static gpu_status take_type(const char *name, const gpu_array *array, gpu_dtype *type) {
-  GPU_REQUIRE(!gpu_is_integer(array->type), GPU_INVALID_INPUT,
-              "%s must be double or single, not %s", name, gpu_dtype_class(array->type));
-  return gpu_promote(*type, array->type, type);
-}
-
 static bool is_column(const gpu_array *array, int64_t rows) {
   return array->shape.rank == 2 && gpu_dim(array, 0) == rows && gpu_dim(array, 1) == 1;
 }
@@ -21,7 +15,7 @@ static gpu_status probe_columns(gpu_scope *scope, const gpu_lsqr_problem *proble
   GPU_TRY(gpu_make_operand(scope, job->type, &b));
   GPU_TRY(problem->multiply.apply(problem->multiply.context, scope, b, true, &image));
   job->columns = gpu_dim(image, 0);
-  return take_type("the result of A", image, &job->type);
+  return gpu_join_float_type("the result of A", image, &job->type);
 }
 
 static gpu_status check_preconditioner(const gpu_lsqr_problem *problem, gpu_lsqr_job *job) {
@@ -54,12 +48,12 @@ gpu_status gpu_lsqr_check(gpu_scope *scope, const gpu_lsqr_problem *problem, gpu
   job->type = GPU_DOUBLE;
   job->rows = gpu_dim(a ? a : b, 0);
   if (a) {
-    GPU_TRY(take_type("A", a, &job->type));
+    GPU_TRY(gpu_join_float_type("A", a, &job->type));
     GPU_REQUIRE(a->shape.rank == 2, GPU_INVALID_INPUT, "A must be a matrix, not %s",
                 gpu_size_of(a->shape).text);
     job->columns = gpu_dim(a, 1);
   }
-  GPU_TRY(take_type("B", b, &job->type));
+  GPU_TRY(gpu_join_float_type("B", b, &job->type));
   GPU_REQUIRE(is_column(b, job->rows), GPU_NONCONFORMANT,
               "B must be a %" PRId64 "x1 column to match A, not %s", job->rows,
               gpu_size_of(b->shape).text);
@@ -68,7 +62,7 @@ gpu_status gpu_lsqr_check(gpu_scope *scope, const gpu_lsqr_problem *problem, gpu
   GPU_TRY(check_preconditioner(problem, job));
   if (!start)
     return GPU_OK;
-  GPU_TRY(take_type("X0", start, &job->type));
+  GPU_TRY(gpu_join_float_type("X0", start, &job->type));
   GPU_REQUIRE(is_column(start, job->columns), GPU_NONCONFORMANT,
               "X0 must be a %" PRId64 "x1 column to match A, not %s", job->columns,
               gpu_size_of(start->shape).text);

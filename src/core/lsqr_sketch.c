@@ -60,7 +60,7 @@ static gpu_status check_rank(gpu_scope *scope, const gpu_lsqr_system *system, gp
   gpu_axpby_job transposition = {0};
   gpu_walk_append(&transposition, job->columns, job->columns, 0);
   gpu_walk_append(&transposition, job->columns, 1, 0);
-  GPU_TRY(gpu_rearrange(scope, &transposition, &inverse));
+  GPU_TRY(gpu_rearrange(scope, &transposition, inverse->shape, &inverse));
   GPU_TRY(gpu_lsqr_column_norms(scope, inverse, &inverse_norms));
   for (int64_t j = 0; j < job->columns; j++)
     GPU_REQUIRE(norms[j] * inverse_norms[j] * noise < 1, GPU_INVALID_INPUT,

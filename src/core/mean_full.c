@@ -21,8 +21,8 @@ static gpu_status gather_averaged_dims(gpu_scope *scope, gpu_mean_plan *plan) {
   plan->job.inner *= plan->job.outer;
   plan->job.outer = 1;
   if (plan->weights)
-    GPU_TRY(gpu_rearrange(scope, &walk, &plan->weights));
-  return gpu_rearrange(scope, &walk, &plan->x);
+    GPU_TRY(gpu_rearrange(scope, &walk, plan->weights->shape, &plan->weights));
+  return gpu_rearrange(scope, &walk, plan->x->shape, &plan->x);
 }
 
 static gpu_status collapse_dims(gpu_scope *scope, gpu_mean_plan *plan) {

@@ -103,8 +103,8 @@ gpu_status gpu_page_solve(gpu_scope *scope, gpu_page_problem problem, gpu_page_s
                      .pages = 1,
                      .minimum_norm = problem.minimum_norm,
                      .inverse = problem.inverse};
-  GPU_TRY(gpu_pages_type("A", a, &fit.type));
-  GPU_TRY(gpu_pages_type("B", b, &fit.type));
+  GPU_TRY(gpu_join_float_type("A", a, &fit.type));
+  GPU_TRY(gpu_join_float_type("B", b, &fit.type));
   int64_t x_rows = fit.columns;
   if (gpu_page_size(a) == 1) { // a scalar divides every element
     x_rows = gpu_dim(b, 0);

@@ -15,22 +15,20 @@ int64_t gpu_page_count(gpu_shape shape) {
   return pages;
 }
 
-gpu_status gpu_pages_new(gpu_scope *scope, gpu_place place, gpu_dtype type, int64_t rows,
-                         int64_t columns, gpu_shape stack, gpu_array **result) {
+static gpu_status resize_pages(gpu_scope *scope, int64_t rows, int64_t columns, gpu_shape *stack) {
   int64_t *dims = NULL;
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, stack.rank, sizeof *dims, &dims));
-  memcpy(dims, stack.dims, stack.rank * sizeof *dims);
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, stack->rank, sizeof *dims, &dims));
+  memcpy(dims, stack->dims, stack->rank * sizeof *dims);
   dims[0] = rows;
   dims[1] = columns;
-  return gpu_array_new(scope, place, type, (gpu_shape){stack.rank, dims}, result);
+  stack->dims = dims;
+  return GPU_OK;
 }
 
-gpu_status gpu_pages_type(const char *name, const gpu_array *array, gpu_dtype *type) {
-  if (!array)
-    return GPU_OK;
-  GPU_REQUIRE(!gpu_is_integer(array->type), GPU_INVALID_INPUT,
-              "%s must be double or single, not %s", name, gpu_dtype_class(array->type));
-  return gpu_promote(*type, array->type, type);
+gpu_status gpu_pages_new(gpu_scope *scope, gpu_place place, gpu_dtype type, int64_t rows,
+                         int64_t columns, gpu_shape stack, gpu_array **result) {
+  GPU_TRY(resize_pages(scope, rows, columns, &stack));
+  return gpu_array_new(scope, place, type, stack, result);
 }
 
 gpu_status gpu_pages_join(gpu_scope *scope, const char *so_far, const char *name,
@@ -51,20 +49,6 @@ gpu_status gpu_pages_join(gpu_scope *scope, const char *so_far, const char *name
   return GPU_OK;
 }
 
-// Replaces *array by pages of rows x columns, filled in the order of the job's walk.
-static gpu_status walk_into_pages(gpu_scope *scope, gpu_axpby_job *job, int64_t rows,
-                                  int64_t columns, gpu_shape stack, gpu_array **array) {
-  GPU_TRY(gpu_make_readable(scope, GPU_DEVICE, array));
-  const gpu_array *from = *array;
-  GPU_TRY(gpu_pages_new(scope, from->place, from->type, rows, columns, stack, array));
-  job->z = (*array)->data;
-  job->count = (*array)->count;
-  job->type = job->x.type = from->type;
-  job->x.data = from->data;
-  job->x.factor.re = 1;
-  return job->count > 0 ? gpu_backend_in_use->axpby(job) : GPU_OK;
-}
-
 gpu_status gpu_pages_expand(gpu_scope *scope, gpu_dtype type, gpu_shape stack, bool may_share,
                             gpu_array **array) {
   GPU_TRY(gpu_make_type(scope, type, array));
@@ -81,7 +65,8 @@ gpu_status gpu_pages_expand(gpu_scope *scope, gpu_dtype type, gpu_shape stack, b
     gpu_walk_append(&job, stack.dims[d], gpu_dim(from, d) == 1 ? 0 : stride, 0);
     stride *= gpu_dim(from, d);
   }
-  return walk_into_pages(scope, &job, gpu_dim(from, 0), gpu_dim(from, 1), stack, array);
+  GPU_TRY(resize_pages(scope, gpu_dim(from, 0), gpu_dim(from, 1), &stack));
+  return gpu_rearrange(scope, &job, stack, array);
 }
 
 gpu_status gpu_page_transpose(gpu_scope *scope, bool conjugate, gpu_array **array) {
@@ -91,7 +76,9 @@ gpu_status gpu_page_transpose(gpu_scope *scope, bool conjugate, gpu_array **arra
   gpu_walk_append(&job, n, m, 0);
   gpu_walk_append(&job, m, 1, 0);
   gpu_walk_append(&job, gpu_page_count((*array)->shape), m * n, 0);
-  GPU_TRY(walk_into_pages(scope, &job, n, m, (*array)->shape, array));
+  gpu_shape shape = (*array)->shape;
+  GPU_TRY(resize_pages(scope, n, m, &shape));
+  GPU_TRY(gpu_rearrange(scope, &job, shape, array));
   if (!conjugate || !gpu_is_complex(job.type) || job.count == 0)
     return GPU_OK;
   return gpu_backend_in_use->pages->conjugate(job.type, job.count, job.z);
@@ -117,8 +104,8 @@ static gpu_status multiply_pages(gpu_scope *scope, const void *context, const gp
 
 gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_array *b, gpu_array **c) {
   gpu_product_job job = {GPU_DOUBLE, gpu_dim(a, 0), gpu_dim(b, 1), .depth = gpu_dim(a, 1)};
-  GPU_TRY(gpu_pages_type("A", a, &job.type));
-  GPU_TRY(gpu_pages_type("B", b, &job.type));
+  GPU_TRY(gpu_join_float_type("A", a, &job.type));
+  GPU_TRY(gpu_join_float_type("B", b, &job.type));
   int64_t rows = job.rows, columns = job.columns;
   // A scalar page scales the other, which is then taken as a row or a column.
   if (gpu_page_size(a) == 1) {

@@ -13,8 +13,6 @@ static inline int64_t gpu_page_size(const gpu_array *array) {
 // Pages of rows x columns, stacked as those of `stack` are.
 gpu_status gpu_pages_new(gpu_scope *scope, gpu_place place, gpu_dtype type, int64_t rows,
                          int64_t columns, gpu_shape stack, gpu_array **result);
-// Folds the type of an argument (optional) into *type, which starts as double; refuses integers.
-gpu_status gpu_pages_type(const char *name, const gpu_array *array, gpu_dtype *type);
 // Expands the singleton page dimensions of *stack to those of an argument (optional). `so_far`
 // names what the stack came from.
 gpu_status gpu_pages_join(gpu_scope *scope, const char *so_far, const char *name,

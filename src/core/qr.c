@@ -39,7 +39,7 @@ static gpu_status pivot_pages(gpu_scope *scope, const void *context, const gpu_c
 static gpu_status new_factors(gpu_scope *scope, const gpu_array *a, bool economy, gpu_qr_job *job,
                               gpu_array **q, gpu_array **r) {
   *job = (gpu_qr_job){.type = GPU_DOUBLE, .rows = gpu_dim(a, 0), .columns = gpu_dim(a, 1)};
-  GPU_TRY(gpu_pages_type("A", a, &job->type));
+  GPU_TRY(gpu_join_float_type("A", a, &job->type));
   job->r_rows = economy ? gpu_min(job->rows, job->columns) : job->rows;
   if (q)
     GPU_TRY(gpu_pages_new(scope, a->place, job->type, job->rows, job->r_rows, a->shape, q));
