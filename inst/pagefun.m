@@ -6,7 +6,7 @@
 ##
 ## @table @code
 ## @item mtimes
-## The products of the pages of two arrays.
+## The same as @code{pagemtimes}.
 ##
 ## @item mldivide
 ## The same as @code{pagemldivide}.
@@ -33,7 +33,7 @@
 ##   @result{} [3 2 10 5]
 ## @end group
 ## @end example
-## @seealso{pagemldivide, pagelsqminnorm, gpu_qr}
+## @seealso{pagemtimes, pagetranspose, pagemldivide, pagelsqminnorm, gpu_qr}
 ## @end deftypefn
 
 function varargout = pagefun (fun, varargin)
@@ -50,7 +50,7 @@ function varargout = pagefun (fun, varargin)
   switch (fun)
     case "mtimes"
       check_counts (fun, nargin - 1, 2, nargout, 1);
-      varargout{1} = __gpu_page_product__ (varargin{:});
+      varargout{1} = __gpu_page_product__ ("pagefun", varargin{:});
     case {"mldivide", "inv"}
       check_counts (fun, nargin - 1, 2 - strcmp (fun, "inv"), nargout, 2);
       [varargout{1:nargout}] = __gpu_page_solve__ ("pagefun", varargin{:});
@@ -58,7 +58,8 @@ function varargout = pagefun (fun, varargin)
       [varargout{1:nargout}] = __gpu_qr__ (varargin{:});
     case {"transpose", "ctranspose"}
       check_counts (fun, nargin - 1, 1, nargout, 1);
-      varargout{1} = __gpu_page_transpose__ (varargin{1}, fun(1) == "c");
+      varargout{1} = __gpu_page_transpose__ ("pagefun", varargin{1},
+                                             fun(1) == "c");
     otherwise
       invalid ("pagefun", ["FUN must be mtimes, mldivide, inv, qr, ", ...
                            "transpose or ctranspose, not %s"], fun);

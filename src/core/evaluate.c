@@ -123,6 +123,7 @@ gpu_status gpu_assign(gpu_scope *scope, gpu_node *target, const gpu_part *part, 
     GPU_TRY(gpu_fill(array, part, value));
     return gpu_node_of(scope, array, result);
   }
+  gpu_buffer_forget(array->buffer);
   GPU_TRY(gpu_fill(array, part, value));
   if (leaves > 0)
     gpu_node_replace(value, array, &part->walk);

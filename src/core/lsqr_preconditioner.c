@@ -56,7 +56,7 @@ static gpu_status solve_with(const gpu_lsqr_system *system, gpu_factor factor, b
   if (factor.form == GPU_FACTOR_INVERSE)
     return backend->multiply(&system->inverse, adjoint, x, y);
   const int64_t n = gpu_dim(m, 0);
-  const gpu_triangle triangle = {m->type, n, n, m->data, factor.form == GPU_FACTOR_LOWER};
+  const gpu_triangle triangle = {m->type, n, n, m->data, factor.form == GPU_FACTOR_LOWER, false};
   if (x != y)
     GPU_TRY(gpu_convert(n, m->type, x, m->type, y));
   return backend->preconditioner->substitute(&triangle, adjoint, 1, y);

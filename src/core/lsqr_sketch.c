@@ -87,7 +87,7 @@ static gpu_status factor_sketch(gpu_scope *scope, gpu_scope *temporary, gpu_lsqr
 
   // A product with the inverse is parallel where substitution is not. It must be found as R\I,
   // which keeps R*inverse near I; I/R does not.
-  const gpu_triangle triangle = {job->type, n, gpu_dim(r, 0), r->data, false};
+  const gpu_triangle triangle = {job->type, n, gpu_dim(r, 0), r->data, false, false};
   GPU_TRY(new_zeros(scope, job->type, n, n, &inverse));
   GPU_TRY(steps->fill(job->type, n, 1, inverse->data, n + 1));
   GPU_TRY(steps->substitute(&triangle, false, n, inverse->data));

@@ -90,9 +90,15 @@ static void revoke(gpu_buffer *buffer) {
   bytes_in_use -= buffer->bytes;
 }
 
+void gpu_buffer_forget(gpu_buffer *buffer) {
+  gpu_scope_close(&buffer->notes.scope);
+  buffer->notes = (gpu_notes){0};
+}
+
 void gpu_buffer_release(gpu_buffer *buffer) {
   if (!buffer || --buffer->references > 0)
     return;
+  gpu_buffer_forget(buffer);
   if (buffer->data) {
     if (buffer->place == GPU_HOST)
       gpu_host_free(buffer->data);

@@ -5,11 +5,22 @@
 
 GPU_BEGIN_C
 
+typedef enum { GPU_UNKNOWN, GPU_SOUND_LOWER, GPU_SOUND_UPPER } gpu_known_triangle;
+
+// What has been worked out from the values in a device buffer, and holds until they change.
+typedef struct {
+  gpu_known_triangle triangle[2]; // as a square matrix, and as its adjoint
+  void *prepared;                 // the gpu_matrix of a sparse matrix
+  gpu_array *transposes[2];       // its transpose and its adjoint
+  gpu_scope scope;                // owns those
+} gpu_notes;
+
 struct gpu_buffer {
   gpu_place place;
   void *data; // NULL once a reset has taken it
   size_t bytes;
   int references;
+  gpu_notes notes;
   gpu_buffer *previous, *next; // the live device buffers
 };
 
@@ -20,6 +31,8 @@ void gpu_host_free(void *data);
 
 gpu_status gpu_buffer_new(gpu_place place, size_t bytes, gpu_buffer **result);
 void gpu_buffer_release(gpu_buffer *buffer);
+// Drops the notes. Call it on writing to a buffer that a node has seen.
+void gpu_buffer_forget(gpu_buffer *buffer);
 // Gives the memory of a host buffer to the caller.
 void *gpu_buffer_disown(gpu_buffer *buffer);
 // Frees the memory of every device buffer; their arrays cease to exist.

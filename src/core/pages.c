@@ -8,6 +8,8 @@
 #include "core/stream.h"
 #include "core/transfer.h"
 
+enum { SMALLEST_BLAS_PAGE = 16 * 16 };
+
 int64_t gpu_page_count(gpu_shape shape) {
   int64_t pages = 1;
   for (int d = 2; d < shape.rank; d++)
@@ -84,9 +86,15 @@ gpu_status gpu_page_transpose(gpu_scope *scope, bool conjugate, gpu_array **arra
   return gpu_backend_in_use->pages->conjugate(job.type, job.count, job.z);
 }
 
+typedef struct {
+  gpu_product_job job;
+  gpu_form a_form, b_form;
+} product_plan;
+
 static gpu_status multiply_pages(gpu_scope *scope, const void *context, const gpu_chunk *chunk) {
   (void)scope;
-  gpu_product_job job = *(const gpu_product_job *)context;
+  const product_plan *plan = context;
+  gpu_product_job job = plan->job;
   job.pages = chunk->count;
   job.a = chunk->data[0];
   job.b = chunk->data[1];
@@ -94,6 +102,10 @@ static gpu_status multiply_pages(gpu_scope *scope, const void *context, const gp
   if (job.depth == 0)
     return gpu_backend_in_use->zero(job.c,
                                     job.rows * job.columns * job.pages * gpu_dtype_size(job.type));
+  if (plan->a_form != GPU_AS_STORED || plan->b_form != GPU_AS_STORED) {
+    const gpu_gemm_job gemm = gpu_gemm_of_pages(&job, plan->a_form, plan->b_form);
+    return gpu_backend_in_use->linalg->multiply_add(&gemm);
+  }
   // One matrix times many pages is one wide product.
   if (job.a_stride == 0) {
     job.columns *= job.pages;
@@ -102,8 +114,26 @@ static gpu_status multiply_pages(gpu_scope *scope, const void *context, const gp
   return gpu_backend_in_use->pages->product(&job);
 }
 
-gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_array *b, gpu_array **c) {
-  gpu_product_job job = {GPU_DOUBLE, gpu_dim(a, 0), gpu_dim(b, 1), .depth = gpu_dim(a, 1)};
+// BLAS transposes as it reads, but small pages are better moved, for the plain product.
+static gpu_status settle_form(gpu_scope *scope, bool by_blas, gpu_form *form, gpu_array **array) {
+  const gpu_form asked = *form;
+  if (asked == GPU_AS_STORED || by_blas)
+    return GPU_OK;
+  *form = GPU_AS_STORED;
+  return gpu_page_transpose(scope, asked == GPU_ADJOINT, array);
+}
+
+gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_form a_form, gpu_array *b,
+                            gpu_form b_form, gpu_array **c) {
+  const gpu_place place = gpu_result_place((gpu_array *[]){a, b}, 2);
+  const int64_t smallest = gpu_min(gpu_page_size(a), gpu_page_size(b));
+  const int64_t largest = gpu_max(gpu_page_size(a), gpu_page_size(b));
+  const bool by_blas = smallest > 1 && largest >= SMALLEST_BLAS_PAGE && largest <= INT32_MAX;
+  GPU_TRY(settle_form(scope, by_blas, &a_form, &a));
+  GPU_TRY(settle_form(scope, by_blas, &b_form, &b));
+  const bool a_turned = a_form != GPU_AS_STORED, b_turned = b_form != GPU_AS_STORED;
+  gpu_product_job job = {GPU_DOUBLE, gpu_dim(a, a_turned), gpu_dim(b, !b_turned),
+                         .depth = gpu_dim(a, !a_turned)};
   GPU_TRY(gpu_join_float_type("A", a, &job.type));
   GPU_TRY(gpu_join_float_type("B", b, &job.type));
   int64_t rows = job.rows, columns = job.columns;
@@ -116,13 +146,12 @@ gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_array *b, gpu_ar
     job.rows = gpu_page_size(a);
     job.depth = 1;
   } else {
-    GPU_REQUIRE(job.depth == gpu_dim(b, 0), GPU_NONCONFORMANT,
+    GPU_REQUIRE(job.depth == gpu_dim(b, b_turned), GPU_NONCONFORMANT,
                 "nonconformant arguments (A is %s, B is %s)", gpu_size_of(a->shape).text,
                 gpu_size_of(b->shape).text);
   }
   gpu_shape stack = a->shape;
   GPU_TRY(gpu_pages_join(scope, "A", "B", b, &stack));
-  const gpu_place place = gpu_result_place((gpu_array *[]){a, b}, 2);
   GPU_TRY(gpu_pages_new(scope, place, job.type, rows, columns, stack, c));
   if ((*c)->count == 0)
     return GPU_OK;
@@ -136,5 +165,5 @@ gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_array *b, gpu_ar
                                                    gpu_input_operand(b, 0, job.b_stride),
                                                    gpu_output_operand(*c, 0, rows * columns)},
                                       .run = multiply_pages,
-                                      .context = &job});
+                                      .context = &(product_plan){job, a_form, b_form}});
 }

@@ -1,7 +1,7 @@
 // Arrays as stacks of pages: their shapes, transposes and products.
 #pragma once
 
-#include "core/array.h"
+#include "core/linalg_steps.h"
 
 GPU_BEGIN_C
 
@@ -23,6 +23,7 @@ gpu_status gpu_pages_expand(gpu_scope *scope, gpu_dtype type, gpu_shape stack, b
                             gpu_array **array);
 
 gpu_status gpu_page_transpose(gpu_scope *scope, bool conjugate, gpu_array **array);
-gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_array *b, gpu_array **c);
+gpu_status gpu_page_product(gpu_scope *scope, gpu_array *a, gpu_form a_form, gpu_array *b,
+                            gpu_form b_form, gpu_array **c);
 
 GPU_END_C

@@ -34,6 +34,7 @@ typedef struct {
   int64_t order, stride;
   const void *values;
   bool lower;
+  bool unit; // the diagonal is taken as ones
 } gpu_triangle;
 
 struct gpu_preconditioner_steps {

@@ -1,8 +1,10 @@
 // The CPU's steps on pages. A team is one thread.
 #include <string.h>
 
+#include "core/linalg_steps.h"
 #include "core/pages_steps.h"
 #include "cpu/cpu.h"
+#include "cpu/linalg.h"
 
 // Multiplications in a page, above which BLAS repays its call.
 enum { LARGEST_PLAIN_PRODUCT = 16 * 16 * 16 };
@@ -22,6 +24,12 @@ typedef enum { ALONE } team;
 #include "cpu/for_each_float.h"
 
 static gpu_status product(const gpu_product_job *job) {
+  if (job->rows * job->columns * job->depth > LARGEST_PLAIN_PRODUCT &&
+      cpu_fits_blas(gpu_max(gpu_max(job->rows, job->columns), job->depth))) {
+    const gpu_gemm_job gemm =
+        gpu_gemm_of_pages(job, job->adjoint ? GPU_ADJOINT : GPU_AS_STORED, GPU_AS_STORED);
+    return cpu_multiply_add(&gemm);
+  }
   static void (*const multiply[])(const gpu_product_job *) = BY_TYPE(page_products);
   multiply[job->type](job);
   return GPU_OK;

@@ -50,9 +50,11 @@ static void TYPED(divide)(const gpu_array *d, bool adjoint, const void *x, void 
 static void TYPED(substitute)(const gpu_triangle *t, bool adjoint, blas_int columns, void *x) {
   const blas_int n = (blas_int)t->order, stride = (blas_int)t->stride, step = 1;
   const char *half = t->lower ? "L" : "U", *mode = adjoint ? "C" : "N";
+  const char *diagonal = t->unit ? "U" : "N";
   const scalar one = 1;
   if (columns == 1)
-    TYPED(trsv_)(half, mode, "N", &n, t->values, &stride, x, &step, 1, 1, 1);
+    TYPED(trsv_)(half, mode, diagonal, &n, t->values, &stride, x, &step, 1, 1, 1);
   else
-    TYPED(trsm_)("L", half, mode, "N", &n, &columns, &one, t->values, &stride, x, &n, 1, 1, 1, 1);
+    TYPED(trsm_)
+    ("L", half, mode, diagonal, &n, &columns, &one, t->values, &stride, x, &n, 1, 1, 1, 1);
 }

@@ -1,9 +1,23 @@
 // cuBLAS and cuSOLVER, started when first needed, behind calls that take any floating-point type.
 #pragma once
 
+#include <library_types.h>
+
+#include "core/linalg_steps.h"
 #include "core/preconditioner_steps.h"
 #include "cuda/runtime.h"
 #include "launch_qr.h"
+
+// Calls the routine for `type`, given in the order of gpu_dtype.
+#define BY_TYPE(type, d, s, z, c, ...)                                                             \
+  ((type) == GPU_DOUBLE           ? d(__VA_ARGS__)                                                 \
+   : (type) == GPU_SINGLE         ? s(__VA_ARGS__)                                                 \
+   : (type) == GPU_COMPLEX_DOUBLE ? z(__VA_ARGS__)                                                 \
+                                  : c(__VA_ARGS__))
+
+static inline cudaDataType cuda_data_type(gpu_dtype type) {
+  return (cudaDataType[]){CUDA_R_64F, CUDA_R_32F, CUDA_C_64F, CUDA_C_32F}[type];
+}
 
 void cuda_close_libraries(void);
 
@@ -22,6 +36,13 @@ typedef struct {
 } cuda_gemm_job;
 
 gpu_status cuda_gemm(cuda_gemm_job job);
+
+// Steps of core/linalg_steps.h.
+gpu_status cuda_multiply_add(const gpu_gemm_job *job);
+gpu_status cuda_lu(gpu_scope *scope, gpu_array *a, int64_t *pivots, bool *singular);
+gpu_status cuda_cholesky(gpu_scope *scope, gpu_array *a, int64_t *failed_at);
+gpu_status cuda_eigen(gpu_scope *scope, gpu_array *a, bool vectors, void *values);
+gpu_status cuda_svd(gpu_scope *scope, gpu_svd_job *job);
 
 // LAPACK's geqrf and orgqr on one contiguous page of fewer than 2^31 elements.
 gpu_status cuda_geqrf(gpu_dtype type, int rows, int columns, void *a, void *taus);

@@ -12,11 +12,9 @@ static gpu_status product(const gpu_product_job *job) {
     CUDA_TRY(gpu_launch_page_products(&cuda_launch, job));
     return GPU_OK;
   }
-  return cuda_gemm((cuda_gemm_job){
-      job->type, job->rows, job->columns, job->depth, job->pages,
-      .a = {(void *)job->a, job->adjoint ? job->depth : job->rows, job->a_stride},
-      .b = {(void *)job->b, job->depth, job->b_stride},
-      .c = cuda_contiguous(job->c, job->rows, job->columns), .adjoint = job->adjoint});
+  const gpu_gemm_job gemm =
+      gpu_gemm_of_pages(job, job->adjoint ? GPU_ADJOINT : GPU_AS_STORED, GPU_AS_STORED);
+  return cuda_multiply_add(&gemm);
 }
 
 static gpu_status conjugate(gpu_dtype type, int64_t count, void *values) {

@@ -5,6 +5,7 @@
 
 #include "gpu_value.h"
 #include "methods.h"
+#include "product_methods.h"
 
 namespace gpu {
 
@@ -37,6 +38,7 @@ void step_by_one(octave_base_value &x) {
 template <int... ops>
 void install_binary(octave::type_info &types, int a, int b, std::integer_sequence<int, ops...>) {
   (types.register_binary_op(octave_value::binary_op(ops), a, b, binary<ops>), ...);
+  install_compound_products(types, a, b);
 }
 
 template <int... ops>

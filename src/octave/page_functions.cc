@@ -1,7 +1,9 @@
-// The bindings of pagemldivide, pagelsqminnorm and pagefun.
+// The bindings of the functions on pages. The first argument of each is the public function's name.
 #include "call.h"
+#include "core/matrices.h"
 #include "core/page_solve.h"
 #include "core/pages.h"
+#include "gpu_value.h"
 
 using gpu::call;
 
@@ -16,18 +18,23 @@ gpu_array *nonnegative_values(call &self, const octave_value &value, const char 
   return self.array(numbers, name);
 }
 
+gpu_form read_form(const call &self, const octave_value &value, const std::string &name) {
+  const std::string form = value.is_string() ? self.option_name(value) : "";
+  if (form == "transpose" || form == "ctranspose")
+    return form == "transpose" ? GPU_TRANSPOSED : GPU_ADJOINT;
+  if (form != "none" && !gpu::is_default(value))
+    self.fail(GPU_INVALID_INPUT, name + R"( must be "none", "transpose" or "ctranspose", not )" +
+                                     gpu::describe(value));
+  return GPU_AS_STORED;
+}
+
 gpu_page_problem read_division(call &self, const octave_value_list &args) {
   gpu_page_problem problem{};
   problem.a = self.array(args(0), "A");
   problem.b = self.array(args(args.length() - 1), "B");
-  if (args.length() == 2 || gpu::is_default(args(1)))
-    return problem;
-  const std::string form = args(1).is_string() ? self.option_name(args(1)) : "";
-  if (form == "transpose" || form == "ctranspose")
-    self.check(gpu_page_transpose(self.scope(), form == "ctranspose", &problem.a));
-  else if (form != "none")
-    self.fail(GPU_INVALID_INPUT, "TRANSPA must be \"none\", \"transpose\" or \"ctranspose\", not " +
-                                     gpu::describe(args(1)));
+  const gpu_form form = args.length() == 2 ? GPU_AS_STORED : read_form(self, args(1), "TRANSPA");
+  if (form != GPU_AS_STORED)
+    self.check(gpu_page_transpose(self.scope(), form == GPU_ADJOINT, &problem.a));
   return problem;
 }
 
@@ -70,7 +77,7 @@ void warn_of_singular_pages(const call &self, const gpu_page_solution &solution)
 
 } // namespace
 
-// The first argument is the public function's name. pagefun inverts when it gives A alone.
+// pagefun inverts when it gives A alone.
 DEFUN_DLD(__gpu_page_solve__, named, nargout, "See pagemldivide. Internal.") {
   if (named.length() < 1)
     print_usage();
@@ -94,21 +101,33 @@ DEFUN_DLD(__gpu_page_solve__, named, nargout, "See pagemldivide. Internal.") {
                         : ovl(self.result(solution.x, place));
 }
 
-DEFUN_DLD(__gpu_page_product__, args, , "See pagefun. Internal.") {
-  if (args.length() != 2)
-    print_usage("pagefun");
-  call self("pagefun");
-  gpu_array *a = self.array(args(0), "A"), *b = self.array(args(1), "B"), *c = nullptr;
-  self.check(gpu_page_product(self.scope(), a, b, &c));
+DEFUN_DLD(__gpu_page_product__, args, , "See pagemtimes. Internal.") {
+  if (args.length() < 1)
+    print_usage();
+  const std::string name = args(0).string_value();
+  const bool has_forms = args.length() == 5;
+  if (args.length() != 3 && !has_forms)
+    print_usage(name);
+  call self(name);
+  gpu_array *a = self.array(args(1), "A"), *b = self.array(args(has_forms ? 3 : 2), "B"),
+            *c = nullptr;
+  const gpu_form a_form = has_forms ? read_form(self, args(2), "TRANSPA") : GPU_AS_STORED;
+  const gpu_form b_form = has_forms ? read_form(self, args(4), "TRANSPB") : GPU_AS_STORED;
+  self.check(gpu_page_product(self.scope(), a, a_form, b, b_form, &c));
   return self.result(c, gpu::result_place(args));
 }
 
-// The second argument says whether to conjugate.
-DEFUN_DLD(__gpu_page_transpose__, args, , "See pagefun. Internal.") {
-  if (args.length() != 2)
-    print_usage("pagefun");
-  call self("pagefun");
-  gpu_array *a = self.array(args(0), "A");
-  self.check(gpu_page_transpose(self.scope(), args(1).bool_value(), &a));
+// The last argument says whether to conjugate.
+DEFUN_DLD(__gpu_page_transpose__, args, , "See pagetranspose. Internal.") {
+  if (args.length() != 3)
+    print_usage();
+  call self(args(0).string_value());
+  const bool conjugate = args(2).bool_value();
+  const gpu::gpu_value *value = gpu::as_gpu_value(args(1));
+  if (value && value->exists() && gpu_node_is_plain(value->node()))
+    return self.result(
+        self.make(gpu_in_form, conjugate ? GPU_ADJOINT : GPU_TRANSPOSED, self.node(args(1))));
+  gpu_array *a = self.array(args(1), "A");
+  self.check(gpu_page_transpose(self.scope(), conjugate, &a));
   return self.result(a, gpu::result_place(args));
 }

@@ -1,0 +1,92 @@
+#include "core/condition.h"
+
+#include "core/device.h"
+#include "core/transfer.h"
+
+// For a random g, norm (a\g, 1) is on average at least about norm (inv (a), 1), and falls short of
+// that by a factor t with a chance of about 1/t. So one solve clears all but doubtful matrices.
+#define SCREENING_MARGIN 1e4
+enum { CLIMBS = 2 };
+
+gpu_status gpu_survey_matrix(gpu_scope *scope, const gpu_array *a, gpu_survey *survey) {
+  gpu_survey_job job = {a->type, gpu_dim(a, 0), a->data, NULL};
+  gpu_survey *columns = NULL;
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, job.order, sizeof *columns, &job.columns));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, job.order, sizeof *columns, &columns));
+  GPU_TRY(gpu_backend_in_use->linalg->survey(&job));
+  GPU_TRY(gpu_download(columns, job.columns, job.order * sizeof *columns));
+  *survey = (gpu_survey){0};
+  for (int64_t j = 0; j < job.order; j++) {
+    GPU_DECLINE_UNLESS(isfinite(columns[j].norm));
+    survey->norm = fmax(survey->norm, columns[j].norm);
+    survey->findings |= columns[j].findings;
+  }
+  return GPU_OK;
+}
+
+gpu_status gpu_substitute(const gpu_triangles *a, bool adjoint, int64_t columns, void *x) {
+  for (int step = 0; step < a->count; step++) {
+    const int i = adjoint ? a->count - 1 - step : step;
+    GPU_TRY(gpu_backend_in_use->preconditioner->substitute(&a->triangles[i],
+                                                           a->adjoint[i] != adjoint, columns, x));
+  }
+  return GPU_OK;
+}
+
+typedef struct {
+  const gpu_triangles *a;
+  gpu_array *host, *device;
+  double sum;      // of the magnitudes of the last solution
+  int64_t largest; // where the largest of them is
+} probe;
+
+// Solves with the host's vector, and replaces it by the signs of the solution.
+static gpu_status solve(probe *p, bool adjoint) {
+  const gpu_dtype type = p->host->type;
+  const size_t bytes = gpu_array_bytes(p->host);
+  GPU_TRY(gpu_upload(p->device->data, p->host->data, bytes));
+  GPU_TRY(gpu_substitute(p->a, adjoint, 1, p->device->data));
+  GPU_TRY(gpu_download(p->host->data, p->device->data, bytes));
+  double peak = -1;
+  p->sum = 0;
+  for (int64_t i = 0; i < p->host->count; i++) {
+    const gpu_element x = gpu_load_element(type, p->host->data, i);
+    const double size = hypot(x.re, x.im);
+    p->sum += size;
+    if (size > peak) {
+      peak = size;
+      p->largest = i;
+    }
+    gpu_store_element(type, p->host->data, i,
+                      size > 0 ? gpu_make_element(x.re / size, x.im / size, 0)
+                               : gpu_make_element(1, 0, 0));
+  }
+  return isfinite(p->sum) ? GPU_OK : GPU_DECLINED;
+}
+
+gpu_status gpu_require_condition(gpu_scope *scope, const gpu_triangles *a, double norm,
+                                 double least) {
+  const gpu_dtype type = a->triangles[0].type;
+  const int64_t n = a->triangles[0].order;
+  probe p = {.a = a};
+  GPU_TRY(gpu_matrix_new(scope, GPU_HOST, type, n, 1, &p.host));
+  GPU_TRY(gpu_matrix_new(scope, GPU_DEVICE, type, n, 1, &p.device));
+  uint64_t state = 1;
+  for (int64_t i = 0; i < n; i++) {
+    state = state * 6364136223846793005U + 1442695040888963407U; // Knuth's MMIX generator
+    gpu_store_element(type, p.host->data, i,
+                      gpu_make_element((double)(state >> 11) * 0x1p-51 - 2, 0, 0));
+  }
+  GPU_TRY(solve(&p, false));
+  if (p.sum > 0 && norm * p.sum * SCREENING_MARGIN * least < 1)
+    return GPU_OK;
+  // Hager's method, as LAPACK's estimate uses: climb towards the largest column of the inverse.
+  for (int climb = 0; climb < CLIMBS; climb++) {
+    GPU_TRY(solve(&p, true));
+    for (int64_t i = 0; i < n; i++)
+      gpu_store_element(type, p.host->data, i, gpu_make_element(i == p.largest, 0, 0));
+    GPU_TRY(solve(&p, false));
+    GPU_DECLINE_UNLESS(p.sum > 0 && norm * p.sum * least < 1);
+  }
+  return GPU_OK;
+}
