@@ -44,7 +44,6 @@ public:
   // A built-in that gets here was called past its method. The base class would answer wrongly.
   octave_idx_type nzmax() const override { refuse(); }
   octave_value any(int) const override { refuse(); }
-  octave_value all(int) const override { refuse(); }
   octave_value map(unary_mapper_t) const override { refuse(); }
   double double_value(bool) const override { refuse(); }
   Matrix matrix_value(bool) const override { refuse(); }
@@ -67,7 +66,8 @@ public:
   octave_value do_index_op(const octave_value_list &subscripts, bool resize_ok) override;
   octave::idx_vector index_vector(bool require_integers) const override;
   type_conv_info numeric_conversion_function() const override;
-  // `for` asks for these two.
+  // `for` and `switch` ask for these.
+  octave_value all(int dim) const override;
   bool is_matrix_type() const override { return true; }
   octave_value reshape(const dim_vector &new_dims) const override;
   // arrayfun and cellfun ask for this when their function returns a gpuArray.

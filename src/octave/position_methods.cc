@@ -28,8 +28,10 @@ octave_value_list split(call &self, gpu_node *positions, const std::vector<int64
   return subscripts.append(self.result(with_number(self, GPU_OP_ADD, rest, 1)));
 }
 
-dim_vector found_shape(const dim_vector &dims, int64_t count) {
-  if ((dims.numel() == 1 && count == 0) || (dims(0) == 0 && dims.numel(1) == 0))
+// Octave has a separate path for all the positions in a mask, which treats empty arrays
+// differently.
+dim_vector found_shape(const dim_vector &dims, int64_t count, bool whole_mask) {
+  if ((dims.numel() == 1 && count == 0) || (!whole_mask && dims(0) == 0 && dims.numel(1) == 0))
     return {0, 0};
   return dims.ndims() == 2 && dims(0) == 1 ? dim_vector(1, count) : dim_vector(count, 1);
 }
@@ -44,13 +46,15 @@ octave_value_list find(call &self, arguments args, int nargout) {
   gpu_subscript found;
   self.check(gpu_subscript_of_mask(self.scope(), self.make(gpu_cast, GPU_LOGICAL, x), most,
                                    end == "last", &found));
-  const dim_vector shape = found_shape(args(0).dims(), found.count);
+  const dim_vector shape = found_shape(args(0).dims(), found.count,
+                                       x->type == GPU_LOGICAL && args.length() == 1 && nargout < 2);
   gpu_node *positions =
       self.make(gpu_reshape, self.make(gpu_subscript_positions, &found), to_shape(shape));
   octave_value_list results = split(self, positions, {gpu_extent(x, 0)}, nargout < 2 ? 1 : 2);
-  if (nargout == 3)
-    results.append(moved(self, self.make(gpu_index_linear, x, &found, to_shape(shape))));
-  return results;
+  if (nargout < 3)
+    return results;
+  const dim_vector values = indexed_shape(args(0).dims(), shape);
+  return results.append(moved(self, self.make(gpu_index_linear, x, &found, to_shape(values))));
 }
 
 // Sizes whose product a double holds exactly.

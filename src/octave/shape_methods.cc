@@ -146,16 +146,14 @@ octave_value_list diff(call &self, arguments args, int) {
       args.length() > 1 && !args(1).is_zero_by_zero() ? whole_number(self, args(1)) : 1;
   const int dim =
       args.length() > 2 ? plain_dimension(self, args(2)) : args(0).dims().first_non_singleton();
-  // Octave has its own ways when the dimension runs out.
   self.decline_unless(order >= 1 && dim < x->shape.rank);
   if (x->type == GPU_LOGICAL)
     x = self.make(gpu_cast, GPU_DOUBLE, x);
   if (order >= gpu_extent(x, dim)) {
     dim_vector dims = args(0).dims();
     dims(dim) = 0;
-    self.decline_unless(args.length() > 2 || order == 1);
-    if (args.length() < 3 && x->count == 1)
-      dims = dim_vector();
+    // Without a dimension given, Octave would go on to the next.
+    self.decline_unless(args.length() > 2);
     return moved(self, self.make(gpu_constant, x->type, 0, to_shape(dims)));
   }
   for (int64_t k = 0; k < order; k++)

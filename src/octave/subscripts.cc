@@ -56,6 +56,10 @@ bool subscript_list::read_device(call &self, const octave_value &value, int d) {
   return true;
 }
 
+dim_vector indexed_shape(const dim_vector &array, const dim_vector &index) {
+  return array.is_nd_vector() && index.is_nd_vector() ? array.make_nd_vector(index.numel()) : index;
+}
+
 std::vector<int64_t> whole_numbers(call &self, const octave_value &value) {
   self.decline_unless(value.isnumeric() && value.isreal() && !value.isempty() &&
                       value.dims().isvector());

@@ -54,17 +54,16 @@ std::vector<int64_t> without_ones(const dim_vector &dims) {
 }
 
 // In an array with no extent at all, a colon takes its length from the value.
-void size_colons(subscript_list &list, const dim_vector &value_dims) {
-  Array<octave::idx_vector> lengths(dim_vector(list.core.rank, 1));
-  for (int d = 0; d < list.core.rank; d++) {
-    const int64_t count = list.core.along[d].count;
-    lengths(d) = list.colon[d] ? octave::idx_vector::colon
-                 : count == 1  ? octave::idx_vector(0)
-                               : octave::idx_vector(0, count);
-  }
+void size_colons(subscript_list &list, const octave_value_list &subscripts,
+                 const dim_vector &value_dims) {
+  if (std::count(list.colon, list.colon + list.core.rank, true) == 0)
+    return;
+  Array<octave::idx_vector> indices(dim_vector(list.core.rank, 1));
+  for (int d = 0; d < list.core.rank; d++)
+    indices(d) = subscripts(d).index_vector();
   const dim_vector dims = list.core.rank == 2
-                              ? zero_dims_inquire(lengths(0), lengths(1), value_dims)
-                              : zero_dims_inquire(lengths, value_dims);
+                              ? zero_dims_inquire(indices(0), indices(1), value_dims)
+                              : zero_dims_inquire(indices, value_dims);
   for (int d = 0; d < list.core.rank; d++)
     if (list.colon[d])
       list.core.along[d] = gpu_sequence(0, 1, dims(d));
@@ -79,21 +78,17 @@ dim_vector dims_after_linear(call &self, const gpu_subscript &subscript, const d
   return dims(0) <= 1 ? dim_vector(1, subscript.reach) : dim_vector(subscript.reach, 1);
 }
 
-dim_vector dims_after(call &self, subscript_list &list, const dim_vector &dims,
+dim_vector dims_after(call &self, const subscript_list &list, const dim_vector &dims,
                       const dim_vector &value_dims) {
   if (list.core.rank == 1)
     return dims_after_linear(self, list.core.along[0], dims, value_dims);
   dim_vector counts = list.extents, grown = list.extents;
-  if (dims.all_zero()) {
-    size_colons(list, value_dims);
-    grown = dim_vector::alloc(list.core.rank);
-  }
   for (int d = 0; d < list.core.rank; d++) {
     counts(d) = list.core.along[d].count;
     grown(d) = std::max<int64_t>(dims.all_zero() ? 0 : grown(d), list.core.along[d].reach);
   }
   if (value_dims.numel() != 1 && without_ones(counts) != without_ones(value_dims)) {
-    self.decline_unless(counts.any_zero() && value_dims.any_zero() && value_dims.ndims() == 2);
+    self.decline_unless(counts.any_zero() && value_dims.any_zero());
     return dims;
   }
   if (grown == list.extents)
@@ -130,8 +125,19 @@ gpu_node *assigned(call &self, gpu_node *target, const octave_value_list &subscr
     return result;
   const dim_vector dims = to_dims(target->shape);
   subscript_list list(self, subscripts, dims);
-  const dim_vector grown = dims_after(self, list, dims, to_dims(value->shape));
+  const dim_vector value_dims = to_dims(value->shape);
+  if (list.core.rank > 1 && dims.all_zero())
+    size_colons(list, subscripts, value_dims);
+  const dim_vector grown = dims_after(self, list, dims, value_dims);
   return self.make(gpu_assign_indexed, target, type, to_shape(grown), &list.core, value);
+}
+
+// Octave leaves a matrix as a row when it sees the deleted elements as a run, else as a column.
+bool is_run(call &self, const octave_value &index, gpu_subscript deleted, int64_t extent) {
+  self.check(gpu_tighten_reach(self.scope(), &deleted));
+  octave_idx_type begin = 0, end = 0;
+  return (!deleted.positions || deleted.reach == deleted.count) &&
+         index.index_vector().is_cont_range(extent, begin, end);
 }
 
 gpu_node *after_deletion(call &self, gpu_node *x, const octave_value_list &subscripts) {
@@ -154,10 +160,10 @@ gpu_node *after_deletion(call &self, gpu_node *x, const octave_value_list &subsc
   self.check(gpu_complement(self.scope(), &deleted, extent, &kept.along[dim]));
   if (rank > 1)
     return self.make(gpu_index, x, &kept);
-  self.decline_unless(dims.ndims() == 2);
   const int64_t count = kept.along[0].count;
-  const dim_vector shape =
-      dims(1) == 1 && dims(0) != 1 ? dim_vector(count, 1) : dim_vector(1, count);
+  dim_vector shape = dims.make_nd_vector(count);
+  if ((x->count == 1 || !dims.isvector()) && is_run(self, subscripts(0), deleted, extent))
+    shape = dims(1) == 1 && dims(0) != 1 ? dim_vector(count, 1) : dim_vector(1, count);
   return self.make(gpu_index_linear, x, &kept.along[0], to_shape(shape));
 }
 

@@ -19,19 +19,13 @@ void check_bounds(const subscript_list &list, const dim_vector &dims) {
                                      list.extents(d), dims);
 }
 
-// A vector indexed by a vector keeps its own orientation.
-dim_vector linear_shape(const subscript_list &list, const dim_vector &dims) {
-  const bool oriented = !list.colon[0] && dims.is_nd_vector() && list.first_shape.is_nd_vector();
-  return oriented ? dims.make_nd_vector(list.core.along[0].count) : list.first_shape;
-}
-
 gpu_node *indexed(call &self, gpu_node *x, const octave_value_list &subscripts) {
   const dim_vector dims = to_dims(x->shape);
   const subscript_list list(self, subscripts, dims);
   check_bounds(list, dims);
   if (list.core.rank > 1)
     return self.make(gpu_index, x, &list.core);
-  const dim_vector shape = linear_shape(list, dims);
+  const dim_vector shape = list.colon[0] ? list.first_shape : indexed_shape(dims, list.first_shape);
   self.decline_unless(shape.ndims() <= GPU_MOST_DIMS);
   return self.make(gpu_index_linear, x, &list.core.along[0], to_shape(shape));
 }
@@ -103,6 +97,10 @@ octave_value gpu_value::reshape(const dim_vector &new_dims) const {
 
 octave_value gpu_value::resize(const dim_vector &new_dims, bool) const {
   return with_dims("resize", as_value(), new_dims);
+}
+
+octave_value gpu_value::all(int dim) const {
+  return dispatch("all", dim < 0 ? ovl(as_value()) : ovl(as_value(), dim + 1), 1)(0);
 }
 
 octave::idx_vector gpu_value::index_vector(bool require_integers) const {
