@@ -9,11 +9,11 @@
 
 constexpr int TILE_ROWS = 8, TILE_COLUMNS = 4;
 
-// The threads down a column, over the threads along a row. `tallest` is `tall` with a whole
-// warp down a column, known at compile time.
-enum class team_shape { solo, half, square, twice, tall, tallest };
+// The threads down a column, over the threads along a row.
+enum class team_shape { solo, half, square, twice, tall };
 
-template <typename T, team_shape SHAPE, int ROWS, int COLUMNS = TILE_COLUMNS>
+// WARP_TALL promises a whole warp down each column.
+template <typename T, team_shape SHAPE, bool WARP_TALL, int ROWS, int COLUMNS>
 struct qr_tile {
   using R = real_of<T>;
   static constexpr bool SOLO = SHAPE == team_shape::solo, HALF = SHAPE == team_shape::half;
@@ -21,18 +21,20 @@ struct qr_tile {
 
   // The threads down a column are neighbouring lanes of one warp.
   int row_threads, column_threads, row_thread, column_thread;
-  T *mailbox; // the team's shared memory: two reflectors, so that one barrier a step is enough
-  int mailbox_side = 0;
+  // The team's shared memory has a box for every reflector, or else two that take turns, so that
+  // one barrier a step is enough.
+  T *boxes;
+  bool keeps_reflectors;
   T a[ROWS][COLUMNS];
   T taus[COLUMNS];
   int size_bits[COLUMNS];                   // the leading bits of what undoes each column's scaling
   unsigned row_flips = 0, column_flips = 0; // by slot: where the diagonal came out negative
 
-  __host__ __device__ static constexpr int mailbox_size(int row_threads) {
-    return SOLO ? 0 : 2 * (ROWS * row_threads + 1);
+  __host__ __device__ static constexpr int box_size(int row_threads) {
+    return SOLO ? 0 : ROWS * row_threads + 1;
   }
   DEVICE static constexpr int row_slot(int stage) {
-    return SHAPE >= team_shape::tall ? 0 : SHAPE == team_shape::twice ? stage / 2 : stage;
+    return SHAPE == team_shape::tall ? 0 : SHAPE == team_shape::twice ? stage / 2 : stage;
   }
   DEVICE static constexpr int column_slot(int stage) { return HALF ? stage / 2 : stage; }
   DEVICE int stage_length() const { return HALF ? row_threads : column_threads; }
@@ -90,33 +92,24 @@ struct qr_tile {
     }
   }
 
-  // Sends the owner's v and tau to the whole team.
-  template <int R0>
-  DEVICE void broadcast(bool owner, T (&v)[ROWS], T &tau) {
-    if constexpr (!SOLO) {
-      T *box = mailbox + mailbox_side;
-      mailbox_side = mailbox_size(row_threads) / 2 - mailbox_side;
-      if (owner) {
-#pragma unroll
-        for (int r = R0; r < ROWS; r++)
-          box[row(r)] = v[r];
-        if (row_thread == 0)
-          box[ROWS * row_threads] = tau;
-      }
-      synchronise();
-#pragma unroll
-      for (int r = R0; r < ROWS; r++)
-        v[r] = box[row(r)];
-      tau = box[ROWS * row_threads];
-    }
+  DEVICE T *box(int number) const {
+    return boxes + (keeps_reflectors ? number : number & 1) * box_size(row_threads);
   }
 
-  // a -= tau*v*(v'*a), in the columns from `first` on.
-  template <int R0, int S0>
-  DEVICE void reflect(const T (&v)[ROWS], T tau, int first) {
-    T dots[COLUMNS];
+  template <int R0>
+  DEVICE void receive(const T *box, T (&v)[ROWS], T &tau) const {
 #pragma unroll
-    for (int s = S0; s < COLUMNS; s++) {
+    for (int r = R0; r < ROWS; r++)
+      v[r] = box[row(r)];
+    tau = box[ROWS * row_threads];
+  }
+
+  // a -= tau*v*(v'*a), in the slots from S0 to before END, and the columns from `first` on.
+  template <int R0, int S0, int END = COLUMNS>
+  DEVICE void reflect(const T (&v)[ROWS], T tau, int first) {
+    T dots[END];
+#pragma unroll
+    for (int s = S0; s < END; s++) {
       dots[s] = conjugate(v[R0]) * a[R0][s];
 #pragma unroll
       for (int r = R0 + 1; r < ROWS; r++)
@@ -124,7 +117,7 @@ struct qr_tile {
     }
     lane_sums<S0>(dots, row_threads);
 #pragma unroll
-    for (int s = S0; s < COLUMNS; s++) {
+    for (int s = S0; s < END; s++) {
       if (s > S0 || column(s) >= first) {
         const T amount = -(tau * dots[s]);
 #pragma unroll
@@ -166,21 +159,86 @@ struct qr_tile {
       a[r][S0] = a[r][S0] * scale;
   }
 
-  template <int STAGE = 0>
-  DEVICE void factor(int steps) {
-    constexpr int R0 = row_slot(STAGE), S0 = column_slot(STAGE);
-    const int end = min(steps, (STAGE + 1) * stage_length());
+  template <int R0, int S0>
+  DEVICE void send(T *box, int j) const {
+    T v[ROWS];
+    stored_reflector<R0, S0>(j, v);
+#pragma unroll
+    for (int r = R0; r < ROWS; r++)
+      box[row(r)] = v[r];
+    if (row_thread == 0)
+      box[ROWS * row_threads] = taus[S0];
+  }
+
+  // Gives the whole team the reflector of column j, which the box may hold already.
+  template <int R0, int S0>
+  DEVICE void share(T *box, bool is_there, int j, T (&v)[ROWS], T &tau) const {
+    if constexpr (SOLO) {
+      stored_reflector<R0, S0>(j, v);
+      tau = taus[S0];
+    } else {
+      if (!is_there) {
+        if (column(S0) == j)
+          send<R0, S0>(box, j);
+        synchronise();
+      }
+      receive<R0>(box, v, tau);
+    }
+  }
+
+  template <int R0, int S0>
+  DEVICE void factor_columns(int first, int end) {
 #pragma unroll 1
-    for (int j = STAGE * stage_length(); j < end; j++) {
+    for (int j = first; j < end; j++) {
       const bool owner = column(S0) == j;
       if (SOLO || __any_sync(ALL_LANES, owner))
         make_column_reflector<R0, S0>(j, owner);
-      T v[ROWS], tau = taus[S0];
-      stored_reflector<R0, S0>(j, v);
-      broadcast<R0>(owner, v, tau);
+      T v[ROWS], tau;
+      share<R0, S0>(box(j), false, j, v, tau);
       row_flips |= unsigned(row(R0) == j && real_part(v[R0]) < 0) << R0;
       reflect<R0, S0>(v, conjugate(tau), j + 1);
     }
+  }
+
+  // The same, but each reflector is made while the other warps are still applying the last to
+  // their later slots. Its owner catches up after the barrier.
+  template <int R0, int S0>
+  DEVICE void factor_columns_ahead(int first, int end) {
+    T v[ROWS] = {}, tau = {};
+#pragma unroll 1
+    for (int j = first;; j++) {
+      const auto reflect_later_slots = [&] {
+        if constexpr (S0 + 1 < COLUMNS)
+          if (j > first)
+            reflect<R0, S0 + 1>(v, conjugate(tau), 0);
+      };
+      const bool owner = j < end && column(S0) == j;
+      if (owner) {
+        make_column_reflector<R0, S0>(j, true);
+        send<R0, S0>(box(j), j);
+      } else {
+        reflect_later_slots();
+      }
+      if (j >= end)
+        return;
+      synchronise();
+      if (owner)
+        reflect_later_slots();
+      receive<R0>(box(j), v, tau);
+      row_flips |= unsigned(row(R0) == j && real_part(v[R0]) < 0) << R0;
+      if (column(S0) > j)
+        reflect<R0, S0, S0 + 1>(v, conjugate(tau), 0);
+    }
+  }
+
+  template <int STAGE = 0>
+  DEVICE void factor(int steps) {
+    constexpr int R0 = row_slot(STAGE), S0 = column_slot(STAGE);
+    const int first = STAGE * stage_length(), end = min(steps, first + stage_length());
+    if constexpr (WARP_TALL)
+      factor_columns_ahead<R0, S0>(first, end);
+    else
+      factor_columns<R0, S0>(first, end);
     if constexpr (STAGE + 1 < STAGES)
       factor<STAGE + 1>(steps);
   }
@@ -201,11 +259,10 @@ struct qr_tile {
     constexpr int R0 = row_slot(STAGE), S0 = column_slot(STAGE);
 #pragma unroll 1
     for (int j = min(steps, (STAGE + 1) * stage_length()) - 1; j >= STAGE * stage_length(); j--) {
-      const bool owner = column(S0) == j;
-      T v[ROWS], tau = taus[S0];
-      stored_reflector<R0, S0>(j, v);
-      broadcast<R0>(owner, v, tau);
-      if (owner) {
+      T v[ROWS], tau;
+      // Two boxes go on taking turns from where the factoring stopped.
+      share<R0, S0>(box(keeps_reflectors ? j : j + 1), keeps_reflectors, j, v, tau);
+      if (column(S0) == j) {
 #pragma unroll
         for (int r = R0; r < ROWS; r++)
           a[r][S0] = r == R0 && row(r) == j ? v[R0] : T{};

@@ -10,9 +10,9 @@
 %!   endfor
 %! endfor
 
-%!test # the bigger tiles, which end at three times a power of two
+%!test # the bigger and smaller tiles, which end at 3 or 5 times a power of two
 %! seed_random (9);
-%! for n = straddle ([12, 24, 48, 96])
+%! for n = straddle ([6, 10, 12, 20, 24, 40, 48, 80, 96])
 %!   check_qr_sizes ([n, n, 1 + fix(400 / n); n, n - 3, 2; n - 3, n, 2], "full");
 %! endfor
 
