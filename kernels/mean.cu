@@ -5,7 +5,7 @@
 
 namespace {
 
-constexpr int BLOCK = 256, BLOCKS_PER_MULTIPROCESSOR = 4;
+constexpr int BLOCK = 256, BLOCKS_PER_MULTIPROCESSOR = 4, MANY_WAVES = 6, CACHE_LINE = 128;
 // Up to this length, one output alone does not keep enough loads in flight.
 constexpr int SHORT = 4;
 
@@ -23,15 +23,21 @@ layout plan_layout(const gpu_launch *launch, const gpu_mean_job &job) {
   plan.inner_lanes = plan.inner_tiles < 8 ? int(gpu_ceil_div(job.inner, plan.inner_tiles)) : widest;
   plan.length_lanes = int(gpu_min(BLOCK / plan.inner_lanes,
                                   gpu_ceil_power_of_two(gpu_ceil_div(job.length, per_thread))));
+  // While lines are many enough to fill the card, fewer lanes on each leave fewer sums to merge.
+  const int64_t resident = launch->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
+  const int64_t lines = job.outer * plan.inner_tiles * plan.inner_lanes;
+  const int line_bytes = plan.inner_lanes * int(gpu_dtype_size(job.x_type));
+  while (plan.length_lanes % 2 == 0 && plan.length_lanes / 2 * line_bytes >= CACHE_LINE &&
+         plan.length_lanes / 2 * lines >= MANY_WAVES * resident * BLOCK)
+    plan.length_lanes /= 2;
   plan.outer_lanes = BLOCK / (plan.inner_lanes * plan.length_lanes);
   plan.outer_tiles = unsigned(gpu_ceil_div(job.outer, plan.outer_lanes));
 
   // Either fill the card twice, nearly, or so many times that the last wave does not matter.
   const int64_t tiles = int64_t(plan.inner_tiles) * plan.outer_tiles;
-  const int64_t resident = launch->multiprocessors * BLOCKS_PER_MULTIPROCESSOR;
   int64_t parts = 2 * resident / tiles;
   if (8 * parts * tiles < 15 * resident)
-    parts = gpu_ceil_div(6 * resident, tiles);
+    parts = gpu_ceil_div(MANY_WAVES * resident, tiles);
   const int64_t step = int64_t(plan.length_lanes) * per_thread;
   parts = tiles <= GPU_MOST_SPLIT_TILES ? gpu_max(gpu_min(parts, job.length / (2 * step)), 1) : 1;
   plan.part_length = gpu_max(gpu_ceil_div(job.length, parts * step), 1) * step;
