@@ -38,7 +38,7 @@
 ## @end table
 ##
 ## @var{relres} is the 2-norm of the residual at @var{U}, over that for a zero
-## interior.  It is tested every 10 to 500 sweeps, and @var{resvec} has a row
+## interior.  It is tested every 10 to 5000 sweeps, and @var{resvec} has a row
 ## @code{[sweep, residual norm]} for each test.  @var{flag} is 0 (converged), 1
 ## (@var{maxit} reached) or 4 (a value became Inf or NaN); a nonzero flag that
 ## is not asked for gives the warning @code{gpu:not-converged}.

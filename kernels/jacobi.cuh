@@ -1,4 +1,4 @@
-// What the two Jacobi kernels share. Both make up to ten sweeps in one pass over memory, with the
+// What the Jacobi kernels share. They make up to ten sweeps in one pass over the grid, with the
 // bits of plain ones. A warp holds a strip of 64 rows, two to a lane, within a band of columns.
 // Every sweep spoils one more cell at each edge, so strips and bands overlap.
 #pragma once
@@ -49,7 +49,7 @@ struct lane_place {
   }
 
   template <typename R>
-  DEVICE void store(R *grid, int column, const cell_pair<R> (&values)[GROUP]) const {
+  DEVICE void store(R *grid, int column, const cell_pair<R> values[GROUP]) const {
     R *cell = grid + origin + column * rows;
     const unsigned width = keeps ? band : 0;
     if (rows % 2 == 0) {

@@ -1,10 +1,10 @@
-// Jacobi sweeps for grids too small to fill the card with long walks. A block holds its whole band
-// in registers, and its warps trade their edge columns through shared memory.
-#include "jacobi.cuh"
+// A pass of Jacobi sweeps for grids too small to fill the card with long walks. A block holds its
+// whole band as one tile.
+#include "jacobi_tile.cuh"
 
 namespace {
 
-constexpr int GROUPS = 2, COLUMNS = GROUPS * GROUP, FEWEST_WARPS = 3, MOST_WARPS = 16;
+constexpr int GROUPS = COLUMNS / GROUP, FEWEST_WARPS = 3;
 
 template <typename R>
 DEVICE cell_pair<R> load_pair(const lane_place &place, const R *grid, int column) {
@@ -17,18 +17,16 @@ template <typename R, bool WEIGHTED>
 __global__ void __launch_bounds__(WARP *MOST_WARPS)
     sweep_tiles(const __grid_constant__ sweep_job<R> job) {
   using pair = cell_pair<R>;
-  // Two sides in turn, so that one barrier a sweep is enough.
-  __shared__ pair firsts[2][MOST_WARPS][WARP], lasts[2][MOST_WARPS][WARP];
   const lane_place place(job, blockIdx.x % job.strips, blockIdx.x / job.strips);
-  const int lane = threadIdx.x, warp = threadIdx.y, first = warp * COLUMNS - LEVELS;
+  const int warp = threadIdx.y, first = warp * COLUMNS - LEVELS;
   unsigned upper_held = 0, lower_held = 0;
 #pragma unroll
   for (int g = 0; g < GROUPS; g++)
     place.note_held(job.fixed, first + g * GROUP, upper_held, lower_held);
-  pair u[GROUPS][GROUP], f[COLUMNS];
+  pair u[COLUMNS], f[COLUMNS];
 #pragma unroll
   for (int k = 0; k < COLUMNS; k++) {
-    u[k / GROUP][k % GROUP] = load_pair(place, job.from, first + k);
+    u[k] = load_pair(place, job.from, first + k);
     f[k] = job.source ? load_pair(place, job.source, first + k)
                       : pair{job.uniform_source, job.uniform_source};
   }
@@ -36,26 +34,12 @@ __global__ void __launch_bounds__(WARP *MOST_WARPS)
   for (pair &value : f)
     value = {job.source_weight * value.upper, job.source_weight * value.lower};
 
-#pragma unroll 2
-  for (int sweep = 0; sweep < job.sweeps; sweep++) {
-    firsts[sweep % 2][warp][lane] = u[0][0];
-    lasts[sweep % 2][warp][lane] = u[GROUPS - 1][GROUP - 1];
-    __syncthreads();
-    pair in[COLUMNS + 2];
-    in[0] = lasts[sweep % 2][max(warp - 1, 0)][lane];
-    in[COLUMNS + 1] = firsts[sweep % 2][min(warp + 1, int(blockDim.y) - 1)][lane];
-#pragma unroll
-    for (int k = 0; k < COLUMNS; k++)
-      in[k + 1] = u[k / GROUP][k % GROUP];
-#pragma unroll
-    for (int k = 0; k < COLUMNS; k++)
-      u[k / GROUP][k % GROUP] = relax_pair<WEIGHTED>(job, in[k], in[k + 1], in[k + 2], f[k],
-                                                     upper_held >> (COLUMNS - 1 - k) & 1,
-                                                     lower_held >> (COLUMNS - 1 - k) & 1);
-  }
+  sweep_tile<WEIGHTED>(job, job.sweeps, f, u, [=](int k, bool lower) -> bool {
+    return (lower ? lower_held : upper_held) >> (COLUMNS - 1 - k) & 1;
+  });
 #pragma unroll
   for (int g = 0; g < GROUPS; g++)
-    place.store(job.to, first + g * GROUP, u[g]);
+    place.store(job.to, first + g * GROUP, u + g * GROUP);
 }
 
 int band_of(int warps) {

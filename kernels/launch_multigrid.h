@@ -14,6 +14,11 @@ cudaError_t gpu_launch_smooth(const gpu_launch *launch, const gpu_level *fine,
 cudaError_t gpu_launch_poisson_pass(const gpu_launch *launch, const gpu_poisson_job *job,
                                     gpu_poisson_pass pass);
 
+bool gpu_jacobi_tiles_fit(const gpu_launch *launch, const gpu_grid *grid);
+// A cooperative launch, for a grid whose tiles fit.
+cudaError_t gpu_launch_jacobi_resident(const gpu_launch *launch, const gpu_grid *grid,
+                                       const void *from, void *to, void *other, int sweeps);
+
 cudaError_t gpu_launch_take_diagonal(const gpu_launch *launch, const gpu_splitting *job);
 // Leaves the norm in the meeting.
 cudaError_t gpu_launch_relax(const gpu_launch *launch, const gpu_splitting *job);

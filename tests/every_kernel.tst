@@ -30,7 +30,7 @@
 %! seed_random (2);
 %! sizes = [3, 3, 33; 8, 3, 33; 7, 7, 17; 11, 11, 9; 16, 8, 9; 32, 8, 5;
 %!          30, 30, 3; 40, 40, 3; 64, 64, 1; 70, 70, 1; 100, 8, 3; 200, 20, 1;
-%!          300, 5, 2; 3, 40, 2];
+%!          200, 40, 1; 300, 5, 2; 3, 40, 2; 9, 9, 17; 81, 81, 1];
 %! for type = float_types ()
 %!   for sz = sizes.'
 %!     A = random_array (sz.', type{1});
@@ -87,8 +87,12 @@
 %! for type = {"double", "single"}
 %!   U0 = random_array ([71, 53], type{1});
 %!   check_jacobi (U0, U0, 0.3, 13);
+%!   check_jacobi (U0(1:40, :), 1, 0.3, 21);
 %!   check_jacobi (U0, U0, [0.3, 0.5], 10, 0.8, rand (71, 53) < 0.1);
 %! endfor
+%! U0 = rand (40, 6001);
+%! assert_same (gpu_jacobi (U0, U0, 1, 0, 11),
+%!              plain_sweeps (U0, U0, 1, 11, 1, []));
 %! U0 = rand (1473, 1472);
 %! assert_same (gpu_jacobi (U0, U0, 1, 0, 2),
 %!              plain_sweeps (U0, U0, 1, 2, 1, []));

@@ -39,6 +39,34 @@
 %!                 random_array ([701, 499], type{1}), 0.01, 13);
 %! endfor
 
+%!test # around the widest lone tile, and the widths that a GPU keeps on chip
+%! seed_random (9);
+%! sizes = [64, 32; 64, 33; 64, 64; 64, 65; 65, 64; 108, 44; 109, 45; 400, 420;
+%!          555, 650; 724, 776; 40, 14276; 40, 14277];
+%! for k = 1:rows (sizes)
+%!   type = {"double", "single"}{1 + (mod (k, 3) == 0)};
+%!   U0 = random_array (sizes(k, :), type);
+%!   F = random_array (sizes(k, :), type);
+%!   count = 12 + 10 * mod (k, 2);
+%!   assert_same (gpu_jacobi (U0, F, 0.3, 0, count),
+%!                plain_sweeps (U0, F, 0.3, count, 1, []));
+%! endfor
+
+%!test # solves of several launches, which end in either array
+%! seed_random (10);
+%! for sz = [5, 66; 40, 4]
+%!   U0 = randn (sz.');
+%!   ## A small Omega keeps every sweep visible in the result.
+%!   sweeps = @(U, count) gpu_jacobi (U, 1, 1, 0, count, "Omega", 1e-3);
+%!   expected = gpuArray (U0);
+%!   for pass = 1:1000
+%!     expected = sweeps (expected, 10);
+%!   endfor
+%!   for more = [0, 1, 10, 11, 21]
+%!     assert_same (sweeps (U0, 10000 + more), gather (sweeps (expected, more)));
+%!   endfor
+%! endfor
+
 %!test # grids of millions of cells, which a GPU walks in strips
 %! seed_random (7);
 %! shapes = {[1501, 1500], [1500, 1501], [9, 250001], [250000, 9]};

@@ -1,7 +1,8 @@
-// What a back end supplies for gpu_poisson, and for gpu_jacobi on a matrix.
+// What a back end supplies for gpu_poisson, and for gpu_jacobi on a small grid or a matrix.
 #pragma once
 
 #include "core/status.h"
+#include "math/grid.h"
 #include "math/multigrid_level.h"
 #include "math/poisson_pass.h"
 #include "math/splitting.h"
@@ -15,6 +16,13 @@ struct gpu_multigrid_steps {
   gpu_status (*smooth)(const gpu_level *fine, const gpu_level *coarse, bool up);
   // `sums` is on the host.
   gpu_status (*pass)(const gpu_poisson_job *job, gpu_poisson_pass pass, gpu_sums *sums);
+
+  // Optional, as a pair: any number of sweeps of a grid that the chip can hold. The last pass
+  // writes `to`, the one before it may write `other`, and so on back; `from` may be whichever
+  // of them the first pass does not write.
+  gpu_status (*fits_on_chip)(const gpu_grid *grid, bool *fits);
+  gpu_status (*sweep_on_chip)(const gpu_grid *grid, const void *from, void *to, void *other,
+                              int sweeps);
 
   gpu_status (*take_diagonal)(const gpu_splitting *job);
   // One Jacobi update; `norm`, optional and on the host, is that of the residual before it.

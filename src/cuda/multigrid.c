@@ -19,6 +19,19 @@ static gpu_status run_pass(const gpu_poisson_job *job, gpu_poisson_pass pass, gp
   return gpu_download(sums, cuda_launch.meeting->partial, sizeof *sums);
 }
 
+static gpu_status fits_on_chip(const gpu_grid *grid, bool *fits) {
+  int cooperative = 0;
+  CUDA_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, cuda_device_index));
+  *fits = cooperative && gpu_jacobi_tiles_fit(&cuda_launch, grid);
+  return GPU_OK;
+}
+
+static gpu_status sweep_on_chip(const gpu_grid *grid, const void *from, void *to, void *other,
+                                int sweeps) {
+  CUDA_TRY(gpu_launch_jacobi_resident(&cuda_launch, grid, from, to, other, sweeps));
+  return GPU_OK;
+}
+
 static gpu_status take_diagonal(const gpu_splitting *job) {
   CUDA_TRY(gpu_launch_take_diagonal(&cuda_launch, job));
   return GPU_OK;
@@ -33,6 +46,8 @@ const struct gpu_multigrid_steps cuda_multigrid_steps = {
     .coarsen = coarsen,
     .smooth = smooth,
     .pass = run_pass,
+    .fits_on_chip = fits_on_chip,
+    .sweep_on_chip = sweep_on_chip,
     .take_diagonal = take_diagonal,
     .relax = relax,
 };
