@@ -55,7 +55,8 @@
 %! for f = {@min, @max}
 %!   assert_like_host (f{1}, {x}, 0, 1, 2);
 %!   assert_like_host (f{1}, {single(x)}, 0, 1, 2);
-%!   assert_like_host (f{1}, {[NaN, NaN, 1i; 2i, NaN, -1; -2, NaN, 1]}, 0, 1, 2);
+%!   z = [NaN, NaN, 1i; 2i, NaN, -1; -2, NaN, 1];
+%!   assert_like_host (f{1}, {z}, 0, 1, 2);
 %!   assert_like_host (f{1}, {complex([-3, 2], 0) * 1}, 0, 1, 2);
 %!   assert_like_host (f{1}, {intmax("int64") - int64([2, 0, 1, 2])}, 0, 1, 2);
 %! endfor
