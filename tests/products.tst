@@ -46,6 +46,7 @@
 
 ## Integers and bad sizes are Octave's to handle.
 %!test assert_like_host (@mtimes, {int16([1, 2; 3, 4]), int16([1; 2])});
+%!test assert_like_host (@mtimes, {int8(2), int16([1; 2])});
 %!error <nonconformant> gpuArray (ones (2, 3)) * ones (2, 3)
 %!error <nonconformant> gpuArray (ones (2, 3))' * ones (3, 2)
 %!error <not implemented> gpuArray (ones (2))' * {1, 2}

@@ -177,8 +177,7 @@ static gpu_node *open_product(gpu_node *x, double *gain) {
   return x->run == run_product ? x : NULL;
 }
 
-gpu_status gpu_fold_into_product(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b,
-                                 gpu_node **result) {
+static gpu_status fold(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu_node **result) {
   double gain = 1;
   gpu_node *product = open_product(a, &gain), *other = b;
   const bool comes_first = product;
@@ -199,6 +198,12 @@ gpu_status gpu_fold_into_product(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_n
   else if (op == GPU_OP_SUBTRACT)
     gain = -gain;
   return defer(scope, run_update, product->shape, gain, product, other, result);
+}
+
+gpu_status gpu_binary_folded(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b,
+                             gpu_node **result) {
+  const gpu_status status = fold(scope, op, a, b, result);
+  return status == GPU_DECLINED ? gpu_binary(scope, op, a, b, result) : status;
 }
 
 // Replaces the reference in *x by one to x*y. A scope of its own frees each power when it is done.

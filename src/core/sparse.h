@@ -1,5 +1,5 @@
-// Sparse matrices on the device. The layout that a product needs, and a transpose, are made once and
-// last as long as the matrix.
+// Sparse matrices on the device. The layout that a product needs, and a transpose, are made once
+// and last as long as the matrix.
 #pragma once
 
 #include "core/expression.h"

@@ -21,15 +21,10 @@ octave_value_list unary(call &self, const octave_value_list &args, int) {
   return self.result(self.make(gpu_unary, op, self.node(args(0))));
 }
 
-gpu_status combine(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu_node **result) {
-  const gpu_status status = gpu_fold_into_product(scope, op, a, b, result);
-  return status == GPU_DECLINED ? gpu_binary(scope, op, a, b, result) : status;
-}
-
 template <gpu_op op, bool swapped = false>
 octave_value_list binary(call &self, const octave_value_list &args, int) {
   gpu_node *a = self.node(args(swapped)), *b = self.node(args(!swapped));
-  return self.result(self.make(combine, op, a, b));
+  return self.result(self.make(gpu_binary_folded, op, a, b));
 }
 
 // plus (a, b, c), and so on.
@@ -37,7 +32,7 @@ template <gpu_op op>
 octave_value_list chained(call &self, const octave_value_list &args, int) {
   gpu_node *result = self.node(args(0));
   for (octave_idx_type i = 1; i < args.length(); i++)
-    result = self.make(combine, op, result, self.node(args(i)));
+    result = self.make(gpu_binary_folded, op, result, self.node(args(i)));
   return self.result(result);
 }
 

@@ -149,7 +149,6 @@ const method_table methods = {
     {"eig", eig, 1, 2, 2},
     {"norm", spectral_norm, 1, 2},
     {"pcg", iterate, 2, any_number, any_number},
-    {"gmres", iterate, 2, any_number, any_number},
     {"bicg", iterate, 2, any_number, any_number},
     {"bicgstab", iterate, 2, any_number, any_number},
     {"cgs", iterate, 2, any_number, any_number},

@@ -97,11 +97,10 @@ gpu_node *multiply(call &self, const octave_value &a, gpu_form a_form, const oct
 }
 
 // A scalar and a diagonal matrix give a diagonal matrix, whose zeros stay zeros.
-octave_value_list elementwise(call &self, const char *name, arguments args) {
-  for (int i = 0; i < 2; i++)
-    self.decline_unless((args(i).isnumeric() || args(i).islogical()) && !args(i).issparse() &&
-                        !is_structured(args(i)));
-  return dispatch(name, args, 1);
+octave_value elementwise(call &self, gpu_op op, const octave_value &a, const octave_value &b) {
+  self.decline_unless(!is_structured(a) && !is_structured(b));
+  gpu_node *left = self.node(a);
+  return self.result(self.make(gpu_binary_folded, op, left, self.node(b)));
 }
 
 octave_value_list mtimes(call &self, arguments args, int) {
@@ -111,7 +110,7 @@ octave_value_list mtimes(call &self, arguments args, int) {
   if (a.issparse() && is_scalar(b))
     return self.result(self.make(gpu_sparse_scale, self.any_node(a), self.node(b)));
   if (is_scalar(a) || is_scalar(b))
-    return elementwise(self, "times", args);
+    return elementwise(self, GPU_OP_MULTIPLY, a, b);
   if (is_structured(a))
     return self.result(apply_structured(self, a, false, false, b));
   if (is_structured(b))
@@ -121,7 +120,7 @@ octave_value_list mtimes(call &self, arguments args, int) {
 
 octave_value_list mldivide(call &self, arguments args, int) {
   if (is_scalar(args(0)))
-    return elementwise(self, "ldivide", args);
+    return elementwise(self, GPU_OP_DIVIDE, args(1), args(0));
   if (is_structured(args(0)))
     return self.result(apply_structured(self, args(0), true, false, args(1)));
   gpu_node *a = self.node(args(0));
@@ -130,7 +129,7 @@ octave_value_list mldivide(call &self, arguments args, int) {
 
 octave_value_list mrdivide(call &self, arguments args, int) {
   if (is_scalar(args(1)))
-    return elementwise(self, "rdivide", args);
+    return elementwise(self, GPU_OP_DIVIDE, args(0), args(1));
   if (is_structured(args(1)))
     return self.result(apply_structured(self, args(1), true, true, args(0)));
   gpu_node *a = in_form(self, GPU_ADJOINT, self.node(args(1)));
@@ -140,7 +139,7 @@ octave_value_list mrdivide(call &self, arguments args, int) {
 
 octave_value_list mpower(call &self, arguments args, int) {
   if (is_scalar(args(0)) && is_scalar(args(1)))
-    return elementwise(self, "power", args);
+    return elementwise(self, GPU_OP_POWER, args(0), args(1));
   self.decline_unless(is_scalar(args(1)) && !is_structured(args(0)));
   gpu_node *a = self.node(args(0));
   const octave_value exponent = self.host_value(args(1));

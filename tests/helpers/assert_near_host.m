@@ -2,7 +2,10 @@
 ## default all) on the device.  Require a gpuArray of the same size and class,
 ## computed with no fallback, within ULPS units of the largest finite element.
 
-function assert_near_host (fcn, args, ulps, moved = 1:numel (args))
+function assert_near_host (fcn, args, ulps, moved)
+  if (nargin < 4)
+    moved = 1:numel (args);
+  endif
   expected = fcn (args{:});
   args(moved) = cellfun (@gpuArray, args(moved), "UniformOutput", false);
   before = __gpu_counts__ ().fallbacks;
