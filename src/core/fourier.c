@@ -102,11 +102,11 @@ static gpu_status forward_real(gpu_scope *scope, const gpu_fourier_layout *layou
 static gpu_status inverse(gpu_scope *scope, const gpu_fourier_layout *layout, bool assume_symmetry,
                           gpu_node *x, gpu_node **result) {
   gpu_array *half = NULL, *whole = NULL;
-  const int64_t rows = layout->extent[0];
+  const int64_t columns = product(layout->extent, 1, layout->rank) * layout->pages;
   GPU_TRY(gpu_cast(scope, gpu_float_type(layout->single, true), x, &x));
   GPU_TRY(gpu_node_array(scope, x, &whole));
-  GPU_TRY(
-      gpu_matrix_new(scope, GPU_DEVICE, x->type, x->count / rows * gpu_half_rows(rows), 1, &half));
+  GPU_TRY(gpu_matrix_new(scope, GPU_DEVICE, x->type, gpu_half_rows(layout->extent[0]) * columns, 1,
+                         &half));
   bool symmetric = true;
   GPU_TRY(gpu_backend_in_use->signal->fold(
       scope, &(gpu_spectrum_job){*layout, half->count, whole->data, half->data},

@@ -10,8 +10,8 @@ enum { MOST_PLANS = 16 };
 
 typedef struct {
   cufftType type;
-  gpu_fourier_layout layout;
   cufftHandle handle;
+  gpu_fourier_layout layout;
   size_t workspace_bytes;
 } plan;
 
