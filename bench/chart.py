@@ -25,6 +25,7 @@ def chart(path: Path) -> str:
         result["name"]: min(result["peer_ms"].values()) / result["ms"]
         for result in record["results"]
         if result["ms"] and result["peer_ms"] and not result["row"]["host"]
+        if not result["row"].get("first_run")
     }
     width, bottom = place(TICKS[-1]) + 2 * MARGIN, MARGIN + LINE * len(ratios)
     parts = [

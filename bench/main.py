@@ -17,6 +17,7 @@ from pathlib import Path
 
 import report
 import suites
+from example_workers import ExampleWorkers
 from report import Result
 from row import Row
 from worker import Message, Worker, WorkerError
@@ -53,7 +54,7 @@ def select_lines(options: argparse.Namespace) -> list[list[Row]]:
 
 def octave_command(options: argparse.Namespace) -> list[str]:
     command = ["octave-cli", "--norc", "--no-history", "--no-line-editing"]
-    command += ["--path", str(BENCH / "octave")]
+    command += ["--path", str(BENCH / "octave"), "--path", str(ROOT / "examples")]
     if options.installed:
         return [*command, "--eval", "pkg load gpu; serve ()"]
     build = options.built.resolve() if options.built else ROOT / "build"
@@ -66,6 +67,7 @@ class Bench:
 
     octave: Worker
     peers: Worker | None
+    examples: ExampleWorkers
     ours_only: bool
     seconds: float  # to spend on repeating a job
 
@@ -84,6 +86,8 @@ class Bench:
         return about
 
     def time(self, row: Row, side: str) -> Message:
+        if row.kind == "example":
+            return self.examples.time(row, side, self.seconds)
         worker = self.octave if side in ("ours", "Octave") else self.peers
         assert worker
         return worker.ask({"row": asdict(row), "side": side, "seconds": self.seconds})
@@ -166,12 +170,14 @@ def main() -> bool:
 
     with ExitStack() as stack:
         octave = stack.enter_context(closing(Worker(octave_command(options))))
+        command = [sys.executable, "-B", str(BENCH / "serve_peers.py")]
+        commands = {"ours": octave_command(options), "CuPy": command}
+        examples = ExampleWorkers(stack, commands, [line[0] for line in lines])
         peers = None
         if not options.ours_only and any(set(line[0].peers) - {"Octave"} for line in lines):
-            command = [sys.executable, "-B", str(BENCH / "serve_peers.py")]
             peers = stack.enter_context(closing(Worker(command)))
         seconds = 0.01 if options.sweep or options.small else 0.1
-        return run_table(Bench(octave, peers, options.ours_only, seconds), lines, options)
+        return run_table(Bench(octave, peers, examples, options.ours_only, seconds), lines, options)
 
 
 if __name__ == "__main__":

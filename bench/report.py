@@ -41,7 +41,9 @@ TABLE_HEADING = heading(
 LEGEND = (
     "Medians of warm, synchronised wall-clock times; the results timed are checked. "
     "Jacobi rows are all sweeps, each counted as three grids of traffic; LSQR rows are one "
-    "iteration, set-up included, counted as one read of A."
+    "iteration, set-up included, counted as one read of A. A reduction counts as one read, and "
+    "a strided slice as reading the rows that it skips. First runs of the examples are single "
+    "times, in new processes with empty kernel caches that run side by side."
 )
 
 
@@ -54,7 +56,7 @@ def table_line(result: Result, bandwidth: float) -> str:
     targets = [f"{row.target:g}x"] if row.target else []
     targets += [f"{row.target_share:.0%}"] if row.target_share else []
     verdict = ""
-    if ratio or not row.peers:
+    if (ratio or not row.peers) and not row.first_run:
         verdict = "yes" if (ratio or 0) >= row.target and (share or 0) >= row.target_share else "no"
     return cells(
         row.name,

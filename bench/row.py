@@ -16,11 +16,21 @@ Kind = Literal[
     "upload",
     "download",
     "copy",
+    "small_add",
+    "typed_axpby",
+    "sliced_jacobi",
+    "product",
+    "solve",
+    "fft2",
+    "move",
+    "reduce",
+    "example",
 ]
 Element = Literal["double", "single", "complex"]
 
 ELEMENT_BYTES: dict[Element, int] = {"double": 8, "single": 4, "complex": 16}
 SMALL_COUNT = 2**17
+SMALL_SIDE = 64
 
 
 def size_text(size: int) -> str:
@@ -39,20 +49,25 @@ class Row:
     target_share: float = 0  # of copy bandwidth
     element: Element = "double"
     host: bool = False  # host arrays in and out
-    dim: int = 0  # mean: the dimension averaged, from 1
+    dim: int = 0  # the dimension reduced, from 1; 0 for all
     weighted: bool = False  # mean: with weights of the same shape
-    steps: int = 1  # Jacobi sweeps or LSQR iterations
+    steps: int = 1  # Jacobi sweeps, LSQR iterations or small additions
     per_row: int = 0  # LSQR: nonzeros in a row; 0 for a dense matrix
     octave_part: float = 1  # how much of the last dimension plain Octave is given
+    variant: str = ""  # which move, reduction or example
+    first_run: bool = False  # example: in a new process, with an empty kernel cache
 
     @property
     def name(self) -> str:
-        words = ["host" if self.host else "", self.kind]
+        words = ["host" if self.host else "", self.kind, self.variant]
+        if self.kind == "fft2":
+            words.append("complex" if self.element == "complex" else "real")
         if self.kind == "lsqr":
             words.append("sparse" if self.per_row else "dense")
         words.append("x".join(map(size_text, self.shape[:2])))
         words += [f"x {size_text(pages)}" for pages in self.shape[2:]]
         words += [f"dim {self.dim}" if self.dim else "", "weighted" if self.weighted else ""]
+        words.append("first run" if self.first_run else "")
         return " ".join(filter(None, words))
 
     @property
@@ -62,13 +77,13 @@ class Row:
     @property
     def traffic(self) -> int:
         """Bytes of device memory to read and write; 0 where that is not the measure."""
-        if self.host or self.kind in ("upload", "download", "poisson", "sketch"):
+        if self.host:
             return 0
         size = ELEMENT_BYTES[self.element]
         total = self.count * size
-        m, n = self.shape[:2]
+        m, n = (*self.shape, 1)[:2]
         match self.kind:
-            case "axpby" | "jacobi":
+            case "axpby" | "jacobi" | "typed_axpby" | "sliced_jacobi":
                 return 3 * total * self.steps
             case "mean":
                 weights = self.count * min(size, 8) if self.weighted else 0
@@ -79,8 +94,17 @@ class Row:
                 return total + total // (m * n) * (m + n)
             case "lsqr":
                 return m * self.per_row * (size + 4) if self.per_row else total
-            case _:
+            case "reduce":
+                return total
+            case "move" if self.variant == "strided":
+                # Memory is read in sectors, so the rows in between come too.
+                return total + total // 2
+            case "move" if self.variant == "block":
+                return 2 * (m - 2) * (n - 2) * size
+            case "copy" | "move":
                 return 2 * total
+            case _:
+                return 0
 
     def for_plain_octave(self) -> tuple["Row", float]:
         """Return the part that plain Octave is timed on, and the whole over that part."""
@@ -92,14 +116,16 @@ class Row:
 
     def shrunk(self) -> "Row":
         shape = list(self.shape)
-        if self.per_row:
+        if self.kind in ("product", "solve", "move", "example"):
+            shape = [min(size, SMALL_SIDE) for size in shape]
+        elif self.per_row:
             while shape[0] * self.per_row > SMALL_COUNT:
                 shape = [size // 2 for size in shape]
         elif len(shape) == 3:
             shape[2] = max(1, min(shape[2], SMALL_COUNT // prod(shape[:2])))
         else:
             while prod(shape) > SMALL_COUNT:
-                # A least-squares problem must stay tall.
-                shrinks_columns = shape[1] > (256 if self.kind in ("lsqr", "sketch") else shape[0])
-                shape[1 if shrinks_columns else 0] //= 2
+                # A least-squares problem must stay tall, or its condition number changes.
+                most_columns = {"lsqr": 256, "sketch": SMALL_SIDE}.get(self.kind, shape[0])
+                shape[1 if shape[1] > most_columns else 0] //= 2
         return replace(self, shape=tuple(shape))

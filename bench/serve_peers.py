@@ -6,9 +6,13 @@ import sys
 from collections.abc import Callable
 from statistics import median
 from time import perf_counter
+from typing import TYPE_CHECKING
 
 from row import Row
 from worker import Message
+
+if TYPE_CHECKING:
+    from peer_job import Job
 
 # Must precede JAX's import. It shares the card with Octave and the other peers.
 os.environ["XLA_PYTHON_CLIENT_PREALLOCATE"] = "false"
@@ -27,16 +31,34 @@ def sample(run: Callable[[], object], least: int, seconds: float) -> list[float]
     return times
 
 
-def answer(request: Message) -> Message:
-    import peers  # here, so that a missing library becomes a reply
+def make_job(row: Row, library: str) -> "Job":
+    if row.kind == "example":
+        import peer_examples
 
+        return peer_examples.example_job(row)
+
+    import peer_array_code
+    import peer_data
+    import peer_functions
+
+    peer_data.release_memory()
+    return (peer_functions.JOBS | peer_array_code.JOBS)[row.kind](row, library)
+
+
+# The peers are imported late, so that a missing library becomes a reply.
+def answer(request: Message) -> Message:
     if not request:
-        return {"versions": peers.start()}
-    peers.release_memory()
+        import peer_data
+
+        return {"versions": peer_data.start()}
     row = Row(**{**request["row"], "shape": tuple(request["row"]["shape"])})
-    job = peers.JOBS[row.kind](row, request["side"])
+    job = make_job(row, request["side"])
+    start = perf_counter()
     result = job.finished()
+    first = perf_counter() - start
     job.check(result)
+    if row.first_run:
+        return {"ms": 1e3 * first, "divisor": 1}
     divisor = job.divisor(result)
     del result
     seconds = median(sample(job.finished, 3, request["seconds"]))

@@ -20,6 +20,45 @@ MEANS = [
     (shape, dim) for shape in [(GIB, 1), (16384, 8192), (4, 2**25), (2**25, 4)] for dim in (1, 2)
 ]
 
+SQUARE = (8192, 8192)
+OBLONG = (16384, 8192)
+CUBE = (512, 512, 512)
+MOVES = {
+    "transpose": OBLONG,
+    "strided": OBLONG,
+    "block": OBLONG,
+    "permute_312": CUBE,
+    "permute_132": CUBE,
+}
+# The functions of examples/, and the size that each is given.
+EXAMPLES = {
+    "conjugate_gradients": 8192,
+    "fft_deconvolution": 4096,
+    "spectral_pde": 1024,
+    "randomised_svd": 4096,
+    "ridge_regression": 2048,
+    "admm_lasso": 4096,
+}
+
+ARRAY_CODE = [
+    Row("small_add", (1000, 1), PYTORCH, 1.5, steps=4000),
+    Row("typed_axpby", (GIB, 1), PYTORCH, 2.2),
+    Row("sliced_jacobi", SQUARE, CUPY, 2.5, steps=SWEEPS),
+    Row("product", SQUARE, CUPY, 0.95),
+    Row("solve", SQUARE, CUPY, 0.95),
+    Row("fft2", SQUARE, CUPY, 0.95),
+    Row("fft2", SQUARE, CUPY, 0.95, element="complex"),
+    *(Row("move", shape, target_share=0.8, variant=name) for name, shape in MOVES.items()),
+    *(
+        Row("reduce", OBLONG, target_share=0.8, variant=name, dim=dim)
+        for name in ("sum", "max", "any", "vecnorm", "var")
+        for dim in (1, 2)
+    ),
+    Row("reduce", OBLONG, target_share=0.8, variant="norm"),
+    *(Row("example", (n,), CUPY, 1, variant=name) for name, n in EXAMPLES.items()),
+    *(Row("example", (n,), CUPY, variant=name, first_run=True) for name, n in EXAMPLES.items()),
+]
+
 GPU = [
     Row("axpby", (GIB, 1), CUPY, 0.97),
     *(Row("mean", shape, PYTORCH + CUPY, 0.95, 0.9, dim=dim) for shape, dim in MEANS),
@@ -52,6 +91,7 @@ GPU = [
     Row("mean", (16384, 8192), OCTAVE, 5, host=True, dim=1),
     Row("qr", (3, 3, GIB // 9), OCTAVE, 5, host=True, octave_part=1 / 2048),
     Row("jacobi", (8192, 8192), OCTAVE, 5, host=True, steps=SWEEPS, octave_part=1 / 14),
+    *ARRAY_CODE,
 ]
 
 CPU = [

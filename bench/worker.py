@@ -4,6 +4,7 @@ Octave and the peers each run in one, so a crash or a hang costs one row.
 """
 
 import json
+import os
 import subprocess
 import sys
 import threading
@@ -20,13 +21,18 @@ class WorkerError(Exception):
 
 
 class Worker:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str], settings: dict[str, str] | None = None) -> None:
         self._command = command
+        self._environment = {**os.environ, **(settings or {})}
         self._process = self._start()
 
     def _start(self) -> subprocess.Popen[str]:
         return subprocess.Popen(
-            self._command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True
+            self._command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            text=True,
+            env=self._environment,
         )
 
     def ask(self, request: Message) -> Message:

@@ -1,27 +1,19 @@
-"""Each row's work in PyTorch, CuPy or JAX, with a check of its result.
-
-PyTorch makes the data and the references, since its kernels need no compiling;
-the others borrow its arrays. The data are distributed as in bench/octave/.
-"""
+"""The work of the package's own functions in PyTorch, CuPy or JAX."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
 from functools import partial
-from typing import Any, TypeAlias
 
 import cupy
-import jax
 import jax.numpy as jnp
 import numpy
 import torch
 from cupyx.scipy.sparse import csr_matrix
 from cupyx.scipy.sparse.linalg import lsmr
 
+from peer_data import centred, jitted, lend, positive, require_close
+from peer_job import EPS, Array, Job, require
 from row import Kind, Row
 
-Array: TypeAlias = Any  # of any of the three libraries
-
-EPS = 2.0**-52
 SPACING = 0.5
 
 AXPBY = cupy.ElementwiseKernel(
@@ -43,62 +35,6 @@ SWEEP = cupy.RawKernel(
     """,
     "sweep",
 )
-
-
-@dataclass
-class Job:
-    run: Callable[[], Array]
-    check: Callable[[Array], None]
-    divisor: Callable[[Array], int] = lambda _: 1
-
-    def finished(self) -> Array:
-        result = self.run()
-        cupy.cuda.runtime.deviceSynchronize()
-        return result
-
-
-def start() -> str:
-    """Start each library on the card, and return their versions."""
-    torch.manual_seed(1)
-    for library in ("CuPy", "JAX"):
-        lend(centred(64), library)
-    return f"PyTorch {torch.__version__}, CuPy {cupy.__version__}, JAX {jax.__version__}"
-
-
-def release_memory() -> None:
-    cupy.get_default_memory_pool().free_all_blocks()
-    torch.cuda.empty_cache()
-
-
-def positive(*shape: int) -> Array:
-    return torch.rand(shape, dtype=torch.float64, device="cuda")
-
-
-def centred(*shape: int) -> Array:
-    return positive(*shape).sub_(0.5)
-
-
-def lend(tensor: Array, library: str) -> Array:
-    torch.cuda.synchronize()
-    if library == "PyTorch":
-        return tensor
-    # Flat, since the libraries disagree on the stride of a dimension of length 1.
-    borrow = jnp.from_dlpack if library == "JAX" else cupy.from_dlpack
-    return borrow(tensor.view(-1)).reshape(tuple(tensor.shape))
-
-
-def jitted(function: Callable[..., Array], *arguments: Array) -> Callable[[], Array]:
-    compiled = jax.jit(function)
-    return lambda: jax.block_until_ready(compiled(*arguments))
-
-
-def require(what: str, error: float, limit: float) -> None:
-    if not error <= limit:
-        raise ArithmeticError(f"wrong result: {what} is {error:.3g}, over {limit:.3g}")
-
-
-def require_close(result: Array, expected: Array, limit: float) -> None:
-    require("the error", float((torch.from_dlpack(result) - expected).abs().max()), limit)
 
 
 def copy_job(row: Row, library: str) -> Job:

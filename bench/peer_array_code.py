@@ -1,0 +1,93 @@
+"""Ordinary array code, typed as a user of PyTorch or CuPy would."""
+
+from collections.abc import Callable
+
+import cupy
+import torch
+
+from peer_data import centred, lend, positive, require_close
+from peer_job import EPS, Array, Job, require
+from row import Kind, Row
+
+SPACING = 0.5
+
+
+def small_add_job(row: Row, _: str) -> Job:
+    a, b = centred(row.count), positive(row.count)
+
+    def run() -> Array:
+        for _ in range(row.steps):
+            c = a + b
+        return c
+
+    return Job(run, lambda c: require_close(c - a, b, 2 * EPS), divisor=lambda _: row.steps)
+
+
+def typed_axpby_job(row: Row, _: str) -> Job:
+    x, y = centred(row.count), positive(row.count)
+    return Job(lambda: 2 * x + 3 * y, lambda z: require_close(z, (2 * x).add(y, alpha=3), 8 * EPS))
+
+
+def sweeps(u: Array, f: Array, count: int) -> Array:
+    for _ in range(count):
+        u[1:-1, 1:-1] = (
+            u[1:-1, :-2] + u[1:-1, 2:] + u[:-2, 1:-1] + u[2:, 1:-1] + SPACING**2 * f[1:-1, 1:-1]
+        ) / 4
+    return u
+
+
+def sliced_jacobi_job(row: Row, library: str) -> Job:
+    m, n = row.shape
+    u, f = centred(n, m), positive(n, m)
+    first, source = lend(u, library), lend(f, library)
+
+    def check(result: Array) -> None:
+        # A sweep carries values one cell, so a corner with a margin can be recomputed alone.
+        outer, inner = slice(row.steps + 17), slice(16)
+        expected = sweeps(u[outer, outer].clone(), f[outer, outer], row.steps)
+        require_close(result[inner, inner].copy(), expected[inner, inner], 16 * row.steps * EPS)
+
+    return Job(lambda: sweeps(first.copy(), source, row.steps), check)
+
+
+def product_job(row: Row, library: str) -> Job:
+    n = row.shape[0]
+    a, b = centred(n, n), positive(n, n)
+    left, right = lend(a, library), lend(b, library)
+    return Job(lambda: left @ right, lambda c: require_close(c[:4].copy(), a[:4] @ b, 16 * n * EPS))
+
+
+def solve_job(row: Row, library: str) -> Job:
+    n = row.shape[0]
+    a, b = centred(n, n), positive(n)
+    matrix, right = lend(a, library), lend(b, library)
+
+    def check(result: Array) -> None:
+        x = torch.from_dlpack(result)
+        require("the residual", float((a @ x - b).norm() / (a.norm() * x.norm())), n * EPS)
+
+    return Job(lambda: cupy.linalg.solve(matrix, right), check)
+
+
+def fft2_job(row: Row, library: str) -> Job:
+    x = centred(*row.shape[::-1])
+    if row.element == "complex":
+        x = torch.complex(x, centred(*row.shape[::-1]))
+    values = lend(x, library)
+
+    def check(spectrum: Array) -> None:
+        expected = torch.fft.fft(x.sum(0))
+        difference = torch.view_as_real(torch.from_dlpack(spectrum)[0] - expected)
+        require("the error", float(difference.abs().max()), row.count * EPS)
+
+    return Job(lambda: cupy.fft.fft2(values), check)
+
+
+JOBS: dict[Kind, Callable[[Row, str], Job]] = {
+    "fft2": fft2_job,
+    "product": product_job,
+    "sliced_jacobi": sliced_jacobi_job,
+    "small_add": small_add_job,
+    "solve": solve_job,
+    "typed_axpby": typed_axpby_job,
+}
