@@ -137,7 +137,8 @@
 %!   assert_near_host (@(d, x) d * x, [D, {X}], 0, 2);
 %!   assert_near_host (@(d, x) x * d', [D, {X}], 0, 2);
 %!   assert_near_host (@(d, x) d' \ x, [D, {X}], 0, 2);
-%!   assert_near_host (@(d, x) x / d, [D, {X}], 0, 2);
+%!   ## Octave's own X / D writes out of bounds when D is tall.
+%!   assert (gather (gpuArray (X) / D{1}), (D{1}' \ X')');
 %! endfor
 
 %!test # powers
