@@ -46,7 +46,8 @@ static void TYPED(multiply_add)(gpu_gemm_job job) {
   const scalar alpha = (real)job.alpha, beta = job.adds ? 1 : 0;
   for (int64_t page = 0; page < job.pages; page++) {
     gpu_gemv_job gemv;
-    if (gpu_as_gemv(&job, &gemv)) {
+    // OpenBLAS's complex gemv can read one step beyond the end of a strided vector.
+    if (gpu_as_gemv(&job, &gemv) && (!IS_COMPLEX || gemv.x_step == 1)) {
       TYPED(multiply_vector)(&job, &gemv);
     } else {
       TYPED(gemm_)

@@ -165,7 +165,7 @@ static gpu_status svd_by_polar_form(gpu_scope *scope, const gpu_svd_job *job) {
 static gpu_status svd_by_iteration(gpu_scope *scope, gpu_svd_job *job) {
   const int64_t m = gpu_dim(job->a, 0), n = gpu_dim(job->a, 1);
   const cudaDataType type = cuda_data_type(job->a->type), real = real_data_type(job->a->type);
-  const signed char mode = !job->u ? 'N' : job->full ? 'A' : 'S';
+  const signed char mode = (signed char)(!job->u ? 'N' : job->full ? 'A' : 'S');
   workspace space = {0};
   int info = 0;
   GPU_TRY(check_query(cusolverDnXgesvd_bufferSize(solver, defaults, mode, mode, m, n, type,
