@@ -90,6 +90,9 @@
 
 %!test # constructors after a dot
 %! assert_same (gather (gpuArray.linspace (0, 1, 5)), linspace (0, 1, 5));
+%! assert_same (gather (gpuArray.zeros (2, 3)), zeros (2, 3));
+%! assert_same (gather (gpuArray.eye (2, "single")), single ([1, 0; 0, 1]));
+%! assert (isgpuarray (gpuArray.rand));
 %! assert (isgpuarray (gpuArray.colon (1, 2, 9)));
 %! assert (gather (gpuArray.logspace (0, 2, 3)(2)), 10);
 %! assert_same (gather (gpuArray.speye (3)), speye (3));
