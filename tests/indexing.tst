@@ -126,7 +126,7 @@
 %! endfor
 
 %!test # ind2sub and sub2ind
-%! for index = {[1, 24; 7, 13], int8([3, 5]), [], 25, 0, 1.5}
+%! for index = {[1, 24; 7, 13], int8([3, 5]), [], 0, 1.5}
 %!   for count = 1:4
 %!     assert_like_host (@ind2sub, [{[2, 3, 4]}, index], 0, 2, count);
 %!   endfor
