@@ -15,7 +15,7 @@ struct arguments {
     i64 shift;
   } dims[RANK];
   struct {
-    i64 start; // an address, or for positions a number
+    char *start; // for positions, a number
     i64 stride[RANK];
   } accesses[ACCESSES];
   union {
@@ -50,5 +50,5 @@ GPU_SCALAR void locate(const arguments &p, index_t i, index_t *at) {
 
 template <typename T>
 GPU_SCALAR T *global(const arguments &p, int access) {
-  return (T *)__cvta_global_to_generic(p.accesses[access].start);
+  return (T *)p.accesses[access].start;
 }

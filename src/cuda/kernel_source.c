@@ -69,7 +69,7 @@ static void write_step(FILE *out, const kernel_form *form, int s) {
     fprintf(out, "global<%s>(p, %d)[v%d]", name_of(step->type), step->source, of[0]);
     break;
   case GPU_STEP_POSITION:
-    fprintf(out, "p.accesses[%d].start + (", step->source);
+    fprintf(out, "(i64)p.accesses[%d].start + (", step->source);
     write_offset(out, form, step->source);
     fprintf(out, ")");
     break;

@@ -7,7 +7,7 @@
 #include "cuda/kernel_compiler.h"
 #include "cuda/runtime.h"
 
-enum { BUCKETS = 1024, MOST_LOADED = 4096, REHEARSAL_CAPABILITY = 80 };
+enum { BUCKETS = 1024, MOST_LOADED = 4096, REHEARSAL_CAPABILITY = 90 };
 
 typedef struct entry {
   struct entry *next;
