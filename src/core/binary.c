@@ -55,16 +55,11 @@ static gpu_status integer_arithmetic(pair p, gpu_dtype type, gpu_node **result) 
     return apply_in(p, GPU_DOUBLE, type, result);
   if (p.a->type == p.b->type)
     return apply_in(p, type, type, result);
-  GPU_TRY(split(p.scope, &p.a));
-  GPU_TRY(split(p.scope, &p.b));
-  if (p.op == GPU_OP_SUBTRACT)
-    GPU_TRY(gpu_apply(p.scope, GPU_OP_NEGATE, p.b, NULL, &p.b));
-  const int sum = type == GPU_INT64 ? GPU_OP_TO_INT64_ADD : GPU_OP_TO_UINT64_ADD;
-  return gpu_apply(p.scope,
-                   sum + (p.op == GPU_OP_MULTIPLY ? 1
-                          : p.op == GPU_OP_DIVIDE ? 2
-                                                  : 0),
-                   p.a, p.b, result);
+  if (p.b->type == type && (p.op == GPU_OP_ADD || p.op == GPU_OP_MULTIPLY))
+    p = (pair){p.scope, p.op, p.b, p.a};
+  GPU_TRY(
+      cast_both(&p, p.a->type == type ? type : GPU_DOUBLE, p.b->type == type ? type : GPU_DOUBLE));
+  return gpu_apply(p.scope, p.op, p.a, p.b, result);
 }
 
 static gpu_status integer_power(pair p, gpu_dtype type, gpu_node **result) {
@@ -166,18 +161,19 @@ gpu_status gpu_binary(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu
   }
   if (op >= GPU_OP_LESS && op <= GPU_OP_NOT_EQUAL)
     return compare(p, result);
+  gpu_dtype type = GPU_DOUBLE;
   const bool both_logical = a->type == GPU_LOGICAL && b->type == GPU_LOGICAL;
   if (op >= GPU_OP_AND && op <= GPU_OP_XOR) {
-    GPU_DECLINE_UNLESS(!either(&p, is_complex) ||
-                       !(gpu_is_integer(a->type) || gpu_is_integer(b->type)));
+    GPU_DECLINE_UNLESS(op == GPU_OP_XOR || gpu_promote(p.a->type, p.b->type, &type) == GPU_OK);
     GPU_TRY(gpu_truth(scope, p.a, &p.a));
     GPU_TRY(gpu_truth(scope, p.b, &p.b));
     return gpu_apply(scope, op, p.a, p.b, result);
   }
 
-  gpu_dtype type = GPU_DOUBLE;
   GPU_DECLINE_UNLESS(gpu_promote(p.a->type, p.b->type, &type) == GPU_OK);
   const bool integer = gpu_is_integer(type);
+  if (op == GPU_OP_MOD || op == GPU_OP_REM || op == GPU_OP_HYPOT || op == GPU_OP_ATAN2)
+    GPU_DECLINE_UNLESS(a->type != GPU_LOGICAL && b->type != GPU_LOGICAL);
   switch (op) {
   case GPU_OP_POWER: return (integer ? integer_power : float_power)(p, type, result);
   case GPU_OP_MIN:

@@ -28,7 +28,7 @@
   X(NEGATE, T, T, none, -a)                                                                        \
   X(ABS, T, T, none, fabs(a))                                                                      \
   X(SIGN, T, T, none, isnan(a) ? a : (T)((a > 0) - (a < 0)))                                       \
-  X(ANGLE, T, T, none, isnan(a) ? a : copysign((T)1, a) < 0 ? (T)GPU_PI : 0)                       \
+  X(ANGLE, T, T, none, !isnan(a) && copysign((T)1, a) < 0 ? (T)GPU_PI : 0)                         \
   X(FLOOR, T, T, none, floor(a))                                                                   \
   X(CEIL, T, T, none, ceil(a))                                                                     \
   X(ROUND, T, T, none, round(a))                                                                   \
@@ -104,7 +104,7 @@
   X(LOG, c64, c64, none, log_c64(a))                                                               \
   X(LOG2, c64, c64, none, scale_c64(log_c64(a), 1.4426950408889634))                               \
   X(LOG10, c64, c64, none, scale_c64(log_c64(a), 0.4342944819032518))                              \
-  X(SIN, c64, c64, none, over_i(sinh_c64(times_i(a))))                                             \
+  X(SIN, c64, c64, none, times_i(sinh_c64(over_i(a))))                                             \
   X(COS, c64, c64, none, cosh_c64(times_i(a)))                                                     \
   X(TAN, c64, c64, none, over_i(tanh_c64(times_i(a))))                                             \
   X(SINH, c64, c64, none, sinh_c64(a))                                                             \
@@ -116,7 +116,7 @@
   X(CAST, T, f64, none, (T)saturate(a, least, most))                                               \
   X(CAST, i64, T, none, a)
 
-#define GPU_INTEGER64_PRIMITIVES(X, T, TO)                                                         \
+#define GPU_INTEGER64_PRIMITIVES(X, T)                                                             \
   X(ADD, T, T, T, to_##T(whole_sum(whole_##T(a), whole_##T(b))))                                   \
   X(SUBTRACT, T, T, T, to_##T(whole_sum(whole_##T(a), whole_negative(whole_##T(b)))))              \
   X(MULTIPLY, T, T, T, to_##T(whole_product(whole_##T(a), whole_##T(b))))                          \
@@ -125,9 +125,12 @@
   X(REM, T, T, T, to_##T(whole_rem(whole_##T(a), whole_##T(b))))                                   \
   X(POWER, T, T, T, to_##T(whole_power(whole_##T(a), whole_##T(b))))                               \
   X(POWER, T, T, f64, to_##T(whole_real_power(whole_##T(a), b)))                                   \
-  X(TO##_ADD, T, c64, c64, to_##T(split_sum(a, b)))                                                \
-  X(TO##_MULTIPLY, T, c64, c64, to_##T(split_product(a, b)))                                       \
-  X(TO##_DIVIDE, T, c64, c64, to_##T(split_quotient(a, b)))                                        \
+  X(ADD, T, T, f64, to_##T(whole_real_sum(whole_##T(a), b)))                                       \
+  X(SUBTRACT, T, T, f64, to_##T(whole_real_sum(whole_##T(a), -b)))                                 \
+  X(SUBTRACT, T, f64, T, to_##T(whole_real_sum(whole_negative(whole_##T(b)), a)))                  \
+  X(MULTIPLY, T, T, f64, to_##T(whole_real_product(whole_##T(a), b)))                              \
+  X(DIVIDE, T, T, f64, to_##T(whole_real_product(whole_##T(a), 1 / b)))                            \
+  X(DIVIDE, T, f64, T, to_##T(whole_f64(a / (f64)b)))                                              \
   GPU_COMPARISONS(X, T)                                                                            \
   X(MIN, T, T, T, a < b ? a : b)                                                                   \
   X(MAX, T, T, T, a > b ? a : b)                                                                   \
@@ -153,8 +156,8 @@
   GPU_SMALL_INTEGER_PRIMITIVES(X, u8, 0, 255)                                                      \
   GPU_SMALL_INTEGER_PRIMITIVES(X, u16, 0, 65535)                                                   \
   GPU_SMALL_INTEGER_PRIMITIVES(X, u32, 0, 4294967295.0)                                            \
-  GPU_INTEGER64_PRIMITIVES(X, i64, TO_INT64)                                                       \
-  GPU_INTEGER64_PRIMITIVES(X, u64, TO_UINT64)                                                      \
+  GPU_INTEGER64_PRIMITIVES(X, i64)                                                                 \
+  GPU_INTEGER64_PRIMITIVES(X, u64)                                                                 \
   X(CAST, u64, i64, none, to_u64(whole_i64(a)))                                                    \
   X(CAST, i64, u64, none, to_i64(whole_u64(a)))                                                    \
   X(CAST, f64, f32, none, a)                                                                       \

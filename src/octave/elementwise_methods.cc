@@ -145,6 +145,15 @@ const std::initializer_list<method> elementwise{
     {"lgamma", unary<GPU_OP_LGAMMA>, 1, 1},
     {"gammaln", unary<GPU_OP_LGAMMA>, 1, 1},
 
+    {"sec", run_octave_code, 1, 1},
+    {"csc", run_octave_code, 1, 1},
+    {"cot", run_octave_code, 1, 1},
+    {"sech", run_octave_code, 1, 1},
+    {"csch", run_octave_code, 1, 1},
+    {"coth", run_octave_code, 1, 1},
+    {"deg2rad", run_octave_code, 1, 1},
+    {"rad2deg", run_octave_code, 1, 1},
+
     {"double", convert<GPU_DOUBLE>, 1, 1},
     {"single", convert<GPU_SINGLE>, 1, 1},
     {"int8", convert<GPU_INT8>, 1, 1},

@@ -46,7 +46,9 @@ GPU_SCALAR complex_t COMPLEX(multiply)(complex_t a, complex_t b) {
   if (!(isnan(product.re) && isnan(product.im)))
     return product;
   const bool a_infinite = COMPLEX(is_infinite)(a), b_infinite = COMPLEX(is_infinite)(b);
-  if (!a_infinite && !b_infinite)
+  const bool overflowed =
+      isinf(a.re * b.re) || isinf(a.im * b.im) || isinf(a.re * b.im) || isinf(a.im * b.re);
+  if (!a_infinite && !b_infinite && !overflowed)
     return product;
   a = a_infinite ? COMPLEX(direction)(a) : COMPLEX(without_nan)(a);
   b = b_infinite ? COMPLEX(direction)(b) : COMPLEX(without_nan)(b);

@@ -91,88 +91,22 @@ GPU_SCALAR f64 order_split(c64 a, c64 b) {
   return a.re != b.re ? a.re - b.re : a.im - b.im;
 }
 
-// Octave mixes 64-bit integers with doubles in x86's extended precision: each result is rounded to
-// 64 bits, and then to a whole number. An `extended` is bits * 2^exponent.
-typedef struct {
-  bool negative;
-  u128 bits;
-  int exponent;
-} extended;
-
-// With its leading bit at 2^63.
-GPU_SCALAR extended extend(c64 split) {
-  extended x = {split.re < 0, 0, 0};
-  x.bits = (u128)(frexp(fabs(split.re), &x.exponent) * 0x1p64);
-  x.exponent -= 64;
-  x.bits += (u128)(i64)ldexp(x.negative ? -split.im : split.im, -x.exponent);
-  if (x.bits >> 63 == 0) {
-    x.bits *= 2;
-    x.exponent--;
-  }
-  return x;
+// Octave rounds a double before adding it to a 64-bit integer.
+GPU_SCALAR whole whole_real_sum(whole a, f64 y) {
+  if (!(fabs(y) >= 0x1p64))
+    return whole_sum(a, whole_f64(y));
+  return whole_sum(whole_sum(a, whole_f64(y / 2)), whole_f64(y / 2));
 }
 
-// Keeps a trace of what is shifted out in the last bit, for rounding.
-GPU_SCALAR u128 shift_down(u128 bits, int places) {
-  return places > 127 ? bits != 0 : bits >> places | (bits >> places << places != bits);
-}
-
-GPU_SCALAR_COLD whole round_extended(extended x) {
-  int extra = 0;
-  while (x.bits >> extra > U64_MAX)
-    extra++;
-  if (extra > 0) {
-    const u128 half = (u128)1 << (extra - 1);
-    x.bits = (x.bits + (half - 1) + (x.bits >> extra & 1)) >> extra;
-    x.exponent += extra;
-  }
-  if (x.exponent >= 0)
-    return make_whole(x.negative, x.bits << (x.exponent < 63 ? x.exponent : 63));
-  return make_whole(x.negative, x.exponent < -66 ? 0 : ((x.bits >> (-x.exponent - 1)) + 1) / 2);
-}
-
-GPU_SCALAR bool has_no_bits(c64 split) {
-  return split.re == 0 || !isfinite(split.re);
-}
-
-GPU_SCALAR_COLD whole split_sum(c64 a, c64 b) {
-  if (!isfinite(a.re + b.re) || (a.re == 0 && b.re == 0))
-    return whole_f64(a.re + b.re);
-  const bool a_leads = fabs(a.re) >= fabs(b.re);
-  extended sum = extend(a_leads ? a : b);
-  const extended other = extend(a_leads ? b : a);
-  const int gap = sum.exponent - other.exponent;
-  // Two numbers with the same nearest double may differ by one in exponent, either way.
-  const u128 part = other.bits == 0 ? 0 : shift_down(other.bits << 62, gap + 1);
-  sum.bits <<= 61;
-  sum.exponent -= 61;
-  if (sum.negative == other.negative) {
-    sum.bits += part;
-  } else if (sum.bits >= part) {
-    sum.bits -= part;
-  } else {
-    sum.bits = part - sum.bits;
-    sum.negative = other.negative;
-  }
-  return round_extended(sum);
-}
-
-GPU_SCALAR_COLD whole split_product(c64 a, c64 b) {
-  if (has_no_bits(a) || has_no_bits(b))
-    return whole_f64(a.re * b.re);
-  const extended x = extend(a), y = extend(b);
-  const extended product = {x.negative != y.negative, x.bits * y.bits, x.exponent + y.exponent};
-  return round_extended(product);
-}
-
-GPU_SCALAR_COLD whole split_quotient(c64 a, c64 b) {
-  if (has_no_bits(a) || has_no_bits(b))
-    return whole_f64(a.re / b.re);
-  const extended x = extend(a), y = extend(b);
-  const u128 first = (x.bits << 64) / y.bits, rest = ((x.bits << 64) - first * y.bits) << 4;
-  const u128 second = rest / y.bits;
-  const extended quotient = {x.negative != y.negative,
-                             first << 4 | second | (second * y.bits != rest),
-                             x.exponent - y.exponent - 68};
-  return round_extended(quotient);
+// Exact until it is rounded to a whole number.
+GPU_SCALAR_COLD whole whole_real_product(whole a, f64 y) {
+  const bool negative = a.negative != (y < 0);
+  if (!(fabs(y) < 0x1p64))
+    return make_whole(negative, isnan(y) || a.size == 0 ? 0 : U64_MAX);
+  int exponent = 0;
+  const u128 product = (u128)a.size * (u64)(frexp(fabs(y), &exponent) * 0x1p64);
+  const int places = 64 - exponent;
+  if (places == 0)
+    return make_whole(negative, product);
+  return make_whole(negative, places > 128 ? 0 : ((product >> (places - 1)) + 1) / 2);
 }

@@ -1,0 +1,14 @@
+## Check each function in NAMES (separated by spaces) against the host, on each
+## row of the cell PAIRS of types.  FINITE is as for special_array.
+
+function check_binary (names, pairs, tolerance, finite = false)
+  for name = strsplit (names)
+    for k = 1:rows (pairs)
+      for sz = {[400, 1], [0, 3], [3, 4, 5]}
+        a = special_array (sz{1}, pairs{k, 1}, finite);
+        b = special_array (sz{1}, pairs{k, 2}, finite);
+        assert_like_host (str2func (name{1}), {a, b}, tolerance, randi (2));
+      endfor
+    endfor
+  endfor
+endfunction
