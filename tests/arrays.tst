@@ -125,13 +125,9 @@
 %! assert_invalid (@gpuArray, {}, {struct("a", 1)}, "struct");
 %! assert_invalid (@gpuArray, {}, {@sin}, "function");
 
-%!test # a built-in that cannot read a gpuArray says so, and never answers wrongly
+%!test # categories of classes
 %! for x = {[1, 2; 3, 4], int8([1, 2, 4]), uint64([1, 2]), speye(2)}
 %!   g = gpuArray (x{1});
-%!   for f = {@any, @all, @sum, @diff, @(x) rem (x, x), @(x) [x, x], ...
-%!            @(x) sprintf ("%d", x)}
-%!     assert (! isempty (error_of (@() f{1} (g)).message));
-%!   endfor
 %!   assert (nzmax (g), nzmax (x{1}));
 %!   assert (isinteger (g), isinteger (x{1}));
 %!   assert (isa (g, {"integer", "gpuArray", "cell"}),

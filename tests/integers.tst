@@ -18,6 +18,10 @@
 %! check_binary ("minus times", type_pairs ({"int16", "uint64"},
 %!                                          {"single", "logical"}), 0, true);
 
+%!test # the one remainder that overflows
+%! least = gpuArray (intmin ("int64"));
+%! assert_same (gather ([mod(least, -1), rem(least, -1)]), int64 ([0, 0]));
+
 %!test # powers
 %! for type = {"int8", "uint32", "int64"}
 %!   x = cast ([0; 1; -1; 2; -2; 3; 10; 100], type{1});

@@ -7,6 +7,10 @@ function check_binary (names, pairs, tolerance, finite = false)
       for sz = {[400, 1], [0, 3], [3, 4, 5]}
         a = special_array (sz{1}, pairs{k, 1}, finite);
         b = special_array (sz{1}, pairs{k, 2}, finite);
+        ## The host's own mod (intmin, -1) traps.
+        if (any (strcmp (name{1}, {"mod", "rem"})))
+          b(abs (double (b) + 1) <= 0.5 & double (a) <= -2^31) = 3;
+        endif
         assert_like_host (str2func (name{1}), {a, b}, tolerance, randi (2));
       endfor
     endfor

@@ -1,0 +1,96 @@
+## Functions with no method gather their arguments, and say so if asked.
+
+%!function y = center (x)
+%!  y = isgpuarray (x);
+%!endfunction
+
+%!test # numeric results go back to the device, with the host's class
+%! x = single ([3, 1, 2, 5]);
+%! for f = {@median, @unique, @cummax, @erfinv, @trapz, @toeplitz, @eps}
+%!   before = __gpu_counts__ ().fallbacks;
+%!   y = f{1} (gpuArray (x));
+%!   assert (isgpuarray (y) && __gpu_counts__ ().fallbacks == before + 1);
+%!   assert_same (gather (y), f{1} (x));
+%! endfor
+%! [~, i] = unique (gpuArray (x));
+%! assert_same (gather (i), nthargout (2, @unique, x));
+%! assert_same (gather (interp1 (1:4, x, gpuArray (1.5))), single (2));
+
+%!test # text, answers and ranges stay on the host
+%! g = gpuArray ([1.5, 2]);
+%! assert (sprintf ("%g ", g), "1.5 2 ");
+%! assert (evalc ("printf (\"%g\", g)"), "1.52");
+%! assert (num2str (g), num2str ([1.5, 2]));
+%! assert (mat2str (g), "[1.5 2]");
+%! assert (class (issorted (g)), "logical");
+%! assert (class (isequal (g, [1.5, 2])), "logical");
+%! assert (class (1:g(2)), "double");
+%! assert (g, [1.5, 2]);
+%! assert (g > 0);
+%! error_of (@() assert (g, [1.5, 3]));
+%! assert (error_of (@() error ("my:id", "%g", g(1))).message, "1.5");
+
+%!testif ; ! isempty (available_graphics_toolkits ())
+%! hidden = figure ("visible", "off");
+%! unwind_protect
+%!   line = plot (gpuArray (1:3), gpuArray ([4, 5, 6]));
+%!   assert (get (line, "ydata"), [4, 5, 6]);
+%!   assert (get (imagesc (gpuArray (magic (3))), "cdata"), magic (3));
+%! unwind_protect_cleanup
+%!   close (hidden);
+%! end_unwind_protect
+
+%!test # the warning is off until asked for, and names the function
+%! g = gpuArray ([1, 2]);
+%! lastwarn ("");
+%! median (g);
+%! assert (lastwarn (), "");
+%! warning ("error", "gpu:host-fallback", "local");
+%! err = error_of (@() median (g));
+%! assert (err.identifier, "gpu:host-fallback");
+%! assert (strncmp (err.message, "median:", 7));
+
+%!test # containers keep a gpuArray, and a user's function gets it as it is
+%! g = gpuArray ([1, 2]);
+%! before = __gpu_counts__ ().fallbacks;
+%! assert (isgpuarray (struct ("a", g).a) && isgpuarray (deal (g)));
+%! assert (isgpuarray (setfield (struct (), "a", g).a));
+%! assert (isgpuarray (feval (@(x) x, g)) && center (g));
+%! assert (isgpuarray (containers.Map ("a", g)("a")));
+%! assert (__gpu_counts__ ().fallbacks, before);
+
+%!test # a built-in that is reached past its method says what to do
+%! for x = {[1, 2; 3, 4], int8([1, 2, 4]), uint64([1, 2]), speye(2)}
+%!   g = gpuArray (x{1});
+%!   for name = {"any", "all", "sin", "nzmax", "diff"}
+%!     err = error_of (@() builtin (name{1}, g));
+%!     assert (! isempty (strfind (err.message, "use gather")));
+%!   endfor
+%! endfor
+
+%!test # every function of one matrix gives the host's result or the host's error
+%! folders = {"elfun", "general", "linear-algebra", "polynomial", "set", ...
+%!            "specfun", "statistics"};
+%! root = __octave_config_info__ ("fcnfiledir");
+%! names = __list_functions__ (fullfile (root, folders{1}));
+%! for folder = folders(2:end)
+%!   names = [names; __list_functions__(fullfile (root, folder{1}))];
+%! endfor
+%! names = setdiff (names, {"celldisp", "rng", "randi", "polyout", "condest", ...
+%!                          "normest1"});
+%! warning ("off", "all", "local");
+%! x = single ([4, 1, 2; 1, 5, 3; 2, 3, 9]);
+%! for name = names(! strncmp (names, "__", 2))'
+%!   try
+%!     expected = feval (name{1}, x);
+%!   catch
+%!     error_of (@() numel (feval (name{1}, gpuArray (x))));
+%!     continue;
+%!   end_try_catch
+%!   actual = gather (feval (name{1}, gpuArray (x)));
+%!   if (isnumeric (expected))
+%!     assert ([name{1}, difference(actual, expected, 8)], name{1});
+%!   else
+%!     assert (actual, expected);
+%!   endif
+%! endfor
