@@ -54,7 +54,7 @@ static gpu_status transfer(const gpu_copy *copies, int count) {
 extern const struct gpu_preconditioner_steps cpu_preconditioner_steps;
 extern const struct gpu_multigrid_steps cpu_multigrid_steps;
 extern const struct gpu_pages_steps cpu_pages_steps;
-extern const struct gpu_linalg_steps cpu_linalg_steps __attribute__((weak));
+extern const struct gpu_linalg_steps cpu_linalg_steps;
 extern const struct gpu_signal_steps cpu_signal_steps;
 extern const struct gpu_random_steps cpu_random_steps;
 extern const struct gpu_scan_steps cpu_scan_steps;

@@ -54,7 +54,7 @@ static gpu_status lsqr_update(const gpu_lsqr_job *job, int64_t iteration) {
 extern const struct gpu_preconditioner_steps cuda_preconditioner_steps;
 extern const struct gpu_multigrid_steps cuda_multigrid_steps;
 extern const struct gpu_pages_steps cuda_pages_steps;
-extern const struct gpu_linalg_steps cuda_linalg_steps __attribute__((weak));
+extern const struct gpu_linalg_steps cuda_linalg_steps;
 extern const struct gpu_signal_steps cuda_signal_steps;
 extern const struct gpu_random_steps cuda_random_steps;
 extern const struct gpu_scan_steps cuda_scan_steps;
