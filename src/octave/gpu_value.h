@@ -46,7 +46,6 @@ public:
   octave_value any(int) const override { refuse(); }
   octave_value map(unary_mapper_t) const override { refuse(); }
   double double_value(bool) const override { refuse(); }
-  Matrix matrix_value(bool) const override { refuse(); }
   NDArray array_value(bool) const override { refuse(); }
   ComplexNDArray complex_array_value(bool) const override { refuse(); }
 
@@ -82,6 +81,19 @@ public:
   bool exists() const { return m_node && gpu_node_exists(m_node); }
 
   // In value_saving.cc.
+  bool save_ascii(std::ostream &stream) override;
+  bool load_ascii(std::istream &stream) override;
+  bool save_binary(std::ostream &stream, bool as_floats) override;
+  bool load_binary(std::istream &stream, bool swap,
+                   octave::mach_info::float_format format) override;
+  bool save_hdf5(octave_hdf5_id group, const char *name, bool as_floats) override;
+  bool load_hdf5(octave_hdf5_id group, const char *name) override;
+  // The other formats have no hooks, but `save` calls these.
+  bool is_string() const override;
+  Matrix matrix_value(bool force) const override;
+  octave_idx_type nnz() const override;
+  SparseMatrix sparse_matrix_value(bool) const override;
+  SparseComplexMatrix sparse_complex_matrix_value(bool) const override;
 
 private:
   [[noreturn]] static void refuse();
