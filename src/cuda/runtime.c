@@ -10,6 +10,10 @@ int cuda_device_index;
 static cudaMemPool_t pool;
 static size_t total_memory;
 static void (*closers[16])(void);
+// CUDA cannot give a process a new context once an error has destroyed the old one.
+static bool is_lost;
+static const char *const loss_advice =
+    "the device is lost to this process, so save your host variables and restart Octave";
 
 // Small blocks that were lately freed. Reusing one saves two calls to the driver, which would be
 // half the cost of a small operation.
@@ -38,12 +42,9 @@ gpu_status cuda_check(cudaError_t error, const char *call) {
   cudaGetLastError();
   GPU_REQUIRE(error != cudaErrorMemoryAllocation, GPU_OUT_OF_MEMORY, "out of device memory in %.*s",
               (int)strcspn(call, "("), call);
-  const bool lost = cuda_launch.stream && cudaStreamSynchronize(cuda_launch.stream) != cudaSuccess;
-  return GPU_FAIL(GPU_DEVICE_FAILURE, "%.*s failed: %s%s", (int)strcspn(call, "("), call,
-                  cudaGetErrorString(error),
-                  lost ? "; the device is lost to this process, so save your host variables and "
-                         "restart Octave"
-                       : "");
+  is_lost |= cuda_launch.stream && cudaStreamSynchronize(cuda_launch.stream) != cudaSuccess;
+  return GPU_FAIL(GPU_DEVICE_FAILURE, "%.*s failed: %s%s%s", (int)strcspn(call, "("), call,
+                  cudaGetErrorString(error), is_lost ? "; " : "", is_lost ? loss_advice : "");
 }
 
 gpu_status cuda_count_devices(int *count) {
@@ -63,6 +64,8 @@ static gpu_status open_parts(int index) {
   CUDA_TRY(cudaSetDevice(index));
   cuda_device_index = index;
   const cudaError_t probe = gpu_probe_kernels();
+  GPU_REQUIRE(probe != cudaErrorMemoryAllocation, GPU_OUT_OF_MEMORY,
+              "other programs have taken all of the card's memory");
   GPU_REQUIRE(probe == cudaSuccess, GPU_NO_DEVICE,
               "the package's kernels cannot run on this card (%s); install it again here",
               cudaGetErrorString(probe));
@@ -87,6 +90,8 @@ gpu_status cuda_open(int index) {
   const gpu_status status = open_parts(index);
   if (status != GPU_OK)
     cuda_close();
+  GPU_REQUIRE(status == GPU_OK || !is_lost, GPU_DEVICE_FAILURE, "%s", loss_advice);
+  is_lost = false;
   return status;
 }
 
@@ -100,7 +105,7 @@ void cuda_at_close(void (*release)(void)) {
 // A failure here means that the context is lost, which the next cuda_open reports.
 void cuda_close(void) {
   free_spares();
-  cudaDeviceSynchronize();
+  is_lost |= cudaDeviceSynchronize() != cudaSuccess && cuda_launch.stream;
   for (size_t slot = 0; slot < sizeof closers / sizeof *closers && closers[slot]; slot++)
     closers[slot]();
   cuda_close_libraries();
