@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "core/memory.h"
+#include "core/seams.h"
 
 const gpu_backend *gpu_backend_in_use;
 static int device_index;
@@ -15,6 +16,8 @@ static int holders;
 static char fallback_reason[512];
 static bool fallback_unreported;
 static gpu_status (*interrupt_check)(void);
+
+const gpu_seams gpu_test_seams = {&gpu_backend_in_use, &gpu_host_allocator, gpu_set_message};
 
 static void note_fork(void) {
   forked = true;
@@ -93,7 +96,7 @@ const char *gpu_take_fallback_reason(void) {
 }
 
 int gpu_device_count(void) {
-  const bool on_cpu = gpu_backend_in_use ? gpu_backend_in_use != cuda_backend
+  const bool on_cpu = gpu_backend_in_use ? !gpu_backend_in_use->count_devices
                                          : strcmp(requested_backend(), "cpu") == 0;
   int count = 0;
   return !on_cpu && count_gpus(&count) == GPU_OK ? count : 0;

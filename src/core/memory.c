@@ -5,11 +5,12 @@
 #include <sys/sysinfo.h>
 
 #include "core/device.h"
+#include "core/seams.h"
 
 enum { HUGE_PAGE = 2 << 20 };
 #define MIB(bytes) ((double)(bytes) / (1 << 20))
 
-static void *(*host_allocate)(size_t) = malloc;
+void *(*gpu_host_allocator)(size_t) = malloc;
 static void (*host_release)(void *) = free;
 static gpu_buffer live = {.previous = &live, .next = &live};
 static size_t bytes_in_use, peak_bytes, device_total;
@@ -17,7 +18,7 @@ static unsigned generation;
 static size_t memory_limit = SIZE_MAX;
 
 void gpu_set_host_allocator(void *(*allocate)(size_t), void (*release)(void *)) {
-  host_allocate = allocate;
+  gpu_host_allocator = allocate;
   host_release = release;
 }
 
@@ -29,7 +30,7 @@ static bool fits_this_machine(size_t bytes) {
 }
 
 gpu_status gpu_host_allocate(size_t bytes, void **data) {
-  *data = fits_this_machine(bytes) ? host_allocate(bytes) : NULL;
+  *data = fits_this_machine(bytes) ? gpu_host_allocator(bytes) : NULL;
   GPU_REQUIRE(*data, GPU_OUT_OF_MEMORY, "out of host memory: %.1f MiB were asked for", MIB(bytes));
   // Page faults dominate the first write to a large array. This is only advice, and may fail.
   if (bytes >= (size_t)2 * HUGE_PAGE) {
