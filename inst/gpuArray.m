@@ -28,6 +28,13 @@ function g = gpuArray (x)
 
 endfunction
 
+%!demo
+%! ## Ordinary array code runs on the device, and gather brings a result back.
+%! x = gpuArray (linspace (-1, 1, 1001));
+%! y = exp (-x .^ 2) .* cos (3 * x);
+%! class (y)
+%! largest = gather (max (y))
+
 %!assert (class (gpuArray (1)), "gpuArray")
 %!assert (size (gpuArray (ones (2, 3, 4))), [2 3 4])
 %!error id=gpu:invalid-input gpuArray ({})

@@ -27,6 +27,12 @@ function z = gpu_axpby (varargin)
 
 endfunction
 
+%!demo
+%! ## Blend two images in one pass, rounding only once.
+%! dark = uint8 ([0, 50; 100, 150]);
+%! light = uint8 ([255, 255; 200, 200]);
+%! blend = gpu_axpby (0.75, dark, 0.25, light)
+
 %!assert (gpu_axpby (2, [1 2], 10, [1; 2]), [12 14; 22 24])
 %!assert (gpu_axpby (2, [1 2], 0, [NaN Inf]), [2 4])
 %!error id=gpu:nonconformant gpu_axpby (1, [1 2], 1, [1 2 3])

@@ -79,6 +79,12 @@ function varargout = gpu_jacobi (varargin)
 
 endfunction
 
+%!demo
+%! ## The temperature of a plate with one hot side.
+%! U0 = zeros (7);
+%! U0(:, end) = 100;
+%! [U, ~, ~, sweeps] = gpu_jacobi (U0, 0)
+
 %!assert (gpu_jacobi (zeros (3), 4, 1, 0, 1), [0 0 0; 0 1 0; 0 0 0])
 %!assert (gpu_jacobi ([4, 1; 2, 5], [6; 12]), [1; 2], 1e-5)
 %!error id=gpu:invalid-input gpu_jacobi (zeros (2), 0)

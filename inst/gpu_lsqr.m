@@ -73,6 +73,16 @@ function varargout = gpu_lsqr (varargin)
 
 endfunction
 
+%!demo
+%! ## A sketch makes an ill-conditioned fit converge in a few iterations.
+%! t = linspace (0, 1, 2000)';
+%! A = t .^ (0:11);
+%! for name = {"none", "sketch"}
+%!   [~, ~, relres, iter] = gpu_lsqr (A, exp (t), 1e-12, 500,
+%!                                    "Preconditioner", name{1});
+%!   printf ("%s: residual %.1e after %d iterations\n", name{1}, relres, iter);
+%! endfor
+
 %!assert (gpu_lsqr ([1 1; 1 2; 1 3], [2; 3; 4]), [1; 1], 1e-12)
 %!assert (gpu_lsqr (sparse (1), 2, "Damp", 1), 1, 4 * eps)
 %!error id=gpu:nonconformant gpu_lsqr (eye (2), [1; 2; 3])

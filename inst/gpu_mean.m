@@ -46,6 +46,12 @@ function [m, total] = gpu_mean (varargin)
 
 endfunction
 
+%!demo
+%! ## Single precision, and still right after ten million terms.
+%! x = repmat (single (0.1), 1e7, 1);
+%! plain = sum (x) / numel (x)
+%! stable = gpu_mean (x)
+
 %!assert (gpu_mean ([1 2; 3 6], 2, "Weights", [3 1]), [1.25; 3.75])
 %!assert (gpu_mean ([realmax, NaN, realmax], "omitnan"), realmax)
 %!error id=gpu:invalid-input gpu_mean (1, 0)

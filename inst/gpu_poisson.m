@@ -61,5 +61,12 @@ function varargout = gpu_poisson (varargin)
 
 endfunction
 
+%!demo
+%! ## Multigrid takes about as many iterations on any grid.
+%! for n = [33, 129, 513]
+%!   [~, ~, relres, iter] = gpu_poisson (zeros (n), 1);
+%!   printf ("n = %d: residual %.1e after %d iterations\n", n, relres, iter);
+%! endfor
+
 %!assert (gpu_poisson (zeros (3), 4), [0 0 0; 0 1 0; 0 0 0], 1e-6)
 %!error id=gpu:invalid-input gpu_poisson (zeros (2), 0)

@@ -39,6 +39,12 @@ function varargout = gpu_qr (varargin)
 
 endfunction
 
+%!demo
+%! ## Ten thousand factorizations at once.
+%! A = gpuArray (rand (8, 3, 10000));
+%! [Q, R] = gpu_qr (A, "econ");
+%! worst_error = max (abs (gather (pagefun (@mtimes, Q, R) - A))(:))
+
 %!test
 %! [Q, R] = gpu_qr (cat (3, [3; 4], [0; -2]), "econ");
 %! assert (Q, cat (3, [0.6; 0.8], [0; -1]), 2 * eps);
