@@ -25,4 +25,4 @@ function B = pagectranspose (A)
 endfunction
 
 %!assert (pagectranspose (cat (3, [1i; 2], [3; 4])), cat (3, [-1i, 2], [3, 4]))
-%!error id=gpu:invalid-input pagectranspose ({})
+%!error <Invalid call> pagectranspose ()

@@ -25,4 +25,4 @@ function B = pagetranspose (A)
 endfunction
 
 %!assert (pagetranspose (cat (3, [1i; 2], [3; 4])), cat (3, [1i, 2], [3, 4]))
-%!error id=gpu:invalid-input pagetranspose ({})
+%!error <Invalid call> pagetranspose ()

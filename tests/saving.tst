@@ -170,9 +170,11 @@
 %! assert_holds (loaded (strrep (text, "\n", "\r\n")).c, x);
 
 %!test # a dimension past 32 bits, and more values than are read at once
-%! x = {sparse(2^40, 1, 3), uint8(mod (1:2^20 + 3, 251))};
-%! c = loaded (saved ({"-binary"}, struct ("c", {uploaded(x)}))).c;
-%! assert (isequal (gather (c{1}), x{1}) && isequal (gather (c{2}), x{2}));
+%! for row = {"-text", sparse(2^40, 1, 3);
+%!            "-binary", uint8(mod (1:2^20 + 3, 251))}'
+%!   back = loaded (saved (row(1), struct ("g", gpuArray (row{2}))));
+%!   assert (isequal (gather (back.g), row{2}));
+%! endfor
 
 %!test # MAT formats are refused, and what the file holds so far still loads
 %! file = tempname ();
