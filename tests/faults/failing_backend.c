@@ -5,49 +5,19 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "core/index_steps.h"
+#include "core/linalg_steps.h"
 #include "core/multigrid_steps.h"
 #include "core/pages_steps.h"
 #include "core/preconditioner_steps.h"
-#include "core/seams.h"
-#if __has_include("core/linalg_steps.h")
-#include "core/linalg_steps.h"
-#else
-struct gpu_linalg_steps {
-  void *none;
-};
-#endif
-#if __has_include("core/signal_steps.h")
-#include "core/signal_steps.h"
-#else
-struct gpu_signal_steps {
-  void *none;
-};
-#endif
-#if __has_include("core/random_steps.h")
 #include "core/random_steps.h"
-#else
-struct gpu_random_steps {
-  void *none;
-};
-#endif
-#if __has_include("core/scan_steps.h")
 #include "core/scan_steps.h"
-#else
-struct gpu_scan_steps {
-  void *none;
-};
-#endif
-#if __has_include("core/index_steps.h")
-#include "core/index_steps.h"
-#else
-struct gpu_index_steps {
-  void *none;
-};
-#endif
+#include "core/seams.h"
+#include "core/signal_steps.h"
 
 #define SUB_TABLES(X)                                                                              \
   X(preconditioner) X(multigrid) X(pages) X(linalg) X(signal) X(random) X(scan) X(index)
-#define POINTER(name) void *name;
+#define POINTER(name) void *name##_steps;
 _Static_assert(sizeof(struct {SUB_TABLES(POINTER)}) ==
                    sizeof(gpu_backend) - offsetof(gpu_backend, preconditioner),
                "SUB_TABLES must name every sub-table of gpu_backend");
