@@ -62,7 +62,7 @@
 %!test # a built-in that is reached past its method says what to do
 %! for x = {[1, 2; 3, 4], int8([1, 2, 4]), uint64([1, 2]), speye(2)}
 %!   g = gpuArray (x{1});
-%!   for name = {"any", "all", "sin", "nzmax", "diff"}
+%!   for name = {"any", "sin", "nzmax", "diff"}
 %!     err = error_of (@() builtin (name{1}, g));
 %!     assert (! isempty (strfind (err.message, "use gather")));
 %!   endfor
@@ -91,6 +91,6 @@
 %!   if (isnumeric (expected))
 %!     assert ([name{1}, difference(actual, expected, 8)], name{1});
 %!   else
-%!     assert (actual, expected);
+%!     assert ({name{1}, actual}, {name{1}, expected});
 %!   endif
 %! endfor

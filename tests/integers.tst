@@ -18,9 +18,12 @@
 %! check_binary ("minus times", type_pairs ({"int16", "uint64"},
 %!                                          {"single", "logical"}), 0, true);
 
-%!test # the one remainder that overflows
+%!test # where Octave's own int64 arithmetic traps or is wrong
 %! least = gpuArray (intmin ("int64"));
 %! assert_same (gather ([mod(least, -1), rem(least, -1)]), int64 ([0, 0]));
+%! assert_same (gather (least == -2^63), true);
+%! g = gpuArray (int64 (100));
+%! assert_same (gather ([g * -0.5, g / -2]), int64 ([-50, -50]));
 
 %!test # powers
 %! for type = {"int8", "uint32", "int64"}

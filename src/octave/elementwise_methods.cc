@@ -67,7 +67,7 @@ octave_value_list convert(call &self, const octave_value_list &args, int) {
     return self.result(returned(self, self.make(gpu_cast, target, x)));
   }
   x = self.make(gpu_settle, x);
-  self.decline_unless(!gpu_is_complex(x->type));
+  self.decline_unless(!gpu_is_complex(x->type) || type == GPU_LOGICAL);
   return self.result(type == GPU_LOGICAL ? self.make(gpu_truth, x) : self.make(gpu_cast, type, x));
 }
 

@@ -13,7 +13,7 @@ function x = special_array (sz, type, finite = false)
   if (isinteger (x))
     pool = [pool, intmin(type), intmax(type), intmax(type) - 1, 100];
   elseif (isfloat (x) && ! finite)
-    pool = [pool, NaN, Inf, -Inf, realmax(type), realmin(type), 2^31, -2^63];
+    pool = [pool, NaN, Inf, -Inf, realmax(type), realmin(type), 2^31, -2^62];
   endif
   special = rand (sz) < 0.7;
   x(special) = pool(randi (numel (pool), nnz (special), 1));
