@@ -36,6 +36,25 @@ DEVICE void stage(const gpu_convolution_job &job, const T *page, patch part, int
   }
 }
 
+// Adds one tap times the window, whose first element is at `row` of the signal.
+template <typename T>
+DEVICE void add_tap(T tap, const T (&window)[RUN], int64_t row, gpu_convolution_axis down,
+                    T (&sums)[RUN]) {
+  if (real_part(tap) == 0 && imag_part(tap) == 0)
+    return;
+  // The zeros staged outside the signal are harmless under a finite tap.
+  if (isfinite(real_part(tap)) && isfinite(imag_part(tap))) {
+#pragma unroll
+    for (int r = 0; r < RUN; r++)
+      sums[r] = multiply_add(tap, window[r], sums[r]);
+  } else {
+#pragma unroll
+    for (int r = 0; r < RUN; r++)
+      if (is_inside(row + r, down))
+        sums[r] = multiply_add(tap, window[r], sums[r]);
+  }
+}
+
 // Adds one column of taps, from the last to the first. `line` is the staged signal from `row` on.
 template <typename T>
 DEVICE void add_column(const T *taps, int count, const T *line, int64_t row,
@@ -44,27 +63,20 @@ DEVICE void add_column(const T *taps, int count, const T *line, int64_t row,
 #pragma unroll
   for (int r = 1; r < RUN; r++)
     window[r] = line[r - 1];
-#pragma unroll RUN
-  for (int k = 0; k < count; k++) {
+    // Unrolled by hand: given `unroll 5`, CUDA 13.0 leaves out the loop for the remainder.
+#pragma unroll 1
+  for (int first = 0; first < count; first += RUN)
 #pragma unroll
-    for (int r = 1; r < RUN; r++)
-      window[r - 1] = window[r];
-    window[RUN - 1] = line[k + RUN - 1];
-    const T tap = taps[count - 1 - k];
-    if (real_part(tap) == 0 && imag_part(tap) == 0)
-      continue;
-    // The zeros staged outside the signal are harmless under a finite tap.
-    if (isfinite(real_part(tap)) && isfinite(imag_part(tap))) {
+    for (int step = 0; step < RUN; step++) {
+      const int k = first + step;
+      if (k >= count)
+        return;
 #pragma unroll
-      for (int r = 0; r < RUN; r++)
-        sums[r] = multiply_add(tap, window[r], sums[r]);
-    } else {
-#pragma unroll
-      for (int r = 0; r < RUN; r++)
-        if (is_inside(row + k + r, down))
-          sums[r] = multiply_add(tap, window[r], sums[r]);
+      for (int r = 1; r < RUN; r++)
+        window[r - 1] = window[r];
+      window[RUN - 1] = line[k + RUN - 1];
+      add_tap(taps[count - 1 - k], window, row + k, down, sums);
     }
-  }
 }
 
 template <typename T>

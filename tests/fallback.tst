@@ -91,6 +91,6 @@
 %!   if (isnumeric (expected))
 %!     assert ([name{1}, difference(actual, expected, 8)], name{1});
 %!   else
-%!     assert ({name{1}, actual}, {name{1}, expected});
+%!     assert (isequaln (actual, expected), name{1});
 %!   endif
 %! endfor

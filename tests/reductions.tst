@@ -212,3 +212,15 @@
 %!   [kernels, waits] = kernels_for (f{1});
 %!   assert ([kernels, waits], [2, 0]);
 %! endfor
+
+%!test # the variance of long lines, which is found in one pass
+%! seed_random (40);
+%! n = 4000;
+%! lines = [randn(n, 1), 1e9 + randn(n, 1), (1:n)', [1e6; zeros(n - 1, 1)], ...
+%!          [ones(125, 1); zeros(n - 125, 1)], 1e200 * randn(n, 1), ...
+%!          [ones(n - 1, 1); Inf], [NaN; ones(n - 1, 1)], 3 * ones(n, 1)];
+%! centred = lines - sum (lines, "extra") / n;
+%! expected = sum (centred .^ 2, "extra") / (n - 1);
+%! assert (gather (var (gpuArray (lines))), expected, -1e-13);
+%! assert (gather (var (gpuArray (lines'), 0, 2)), expected', -1e-13);
+%! assert (gather (var (gpuArray (0.1 * ones (n, 1)))), 0);

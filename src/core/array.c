@@ -63,14 +63,10 @@ static gpu_status new_header(gpu_scope *scope, gpu_place place, gpu_dtype type, 
                              int64_t count, gpu_array **result) {
   while (shape.rank > 2 && shape.dims[shape.rank - 1] == 1)
     shape.rank--;
-  gpu_array *array = calloc(1, sizeof(gpu_array) + shape.rank * sizeof(int64_t));
+  gpu_array *array = malloc(sizeof(gpu_array) + shape.rank * sizeof(int64_t));
   GPU_REQUIRE(array, GPU_OUT_OF_MEMORY, "out of host memory");
+  *array = (gpu_array){type, place, {shape.rank, array->dims}, count, .references = 1};
   memcpy(array->dims, shape.dims, shape.rank * sizeof(int64_t));
-  array->type = type;
-  array->place = place;
-  array->shape = (gpu_shape){shape.rank, array->dims};
-  array->count = count;
-  array->references = 1;
   *result = array;
   return gpu_scope_own(scope, array, release_array);
 }

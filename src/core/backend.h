@@ -7,7 +7,6 @@
 #include "math/grid.h"
 #include "math/lsqr_state.h"
 #include "math/mean_job.h"
-#include "math/program.h"
 #include "math/qr_job.h"
 
 GPU_BEGIN_C
@@ -34,6 +33,8 @@ typedef struct {
   bool fused;    // lsqr_products takes it
   bool resident; // lsqr_iterate takes it
 } gpu_matrix;
+
+typedef struct gpu_program gpu_program; // math/program.h
 
 typedef struct {
   const char *name;

@@ -1,7 +1,7 @@
 // What decides the text of a generated kernel. Sizes, addresses and scalars are not part of it.
 #pragma once
 
-#include "core/backend.h"
+#include "math/program.h"
 
 enum { KERNEL_THREADS = 256, KERNEL_TILE = 32 };
 

@@ -112,9 +112,20 @@ static gpu_status add_entry(const kernel_form *form, entry **bucket) {
   return GPU_OK;
 }
 
+// Four bytes at a time, as this is on the path of every operation.
+static size_t bucket_of(const kernel_form *form, size_t bytes) {
+  uint64_t hash = 0;
+  for (size_t done = 0; done < bytes; done += sizeof(uint32_t)) {
+    uint32_t word;
+    memcpy(&word, (const char *)form + done, sizeof word);
+    hash = hash * 33 + word;
+  }
+  return (hash * 0x9e3779b97f4a7c15u >> 32) % BUCKETS;
+}
+
 gpu_status cuda_find_kernel(const kernel_form *form, cuda_kernel *kernel) {
   const size_t bytes = kernel_form_bytes(form);
-  entry **bucket = &buckets[cuda_hash(0, form, bytes) % BUCKETS], *found = *bucket;
+  entry **bucket = &buckets[bucket_of(form, bytes)], *found = *bucket;
   while (found && (found->form_bytes != bytes || memcmp(found->form, form, bytes) != 0))
     found = found->next;
   if (!found) {

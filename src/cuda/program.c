@@ -16,11 +16,12 @@ static void put(packed *p, int64_t word) {
 }
 
 // i / extent is (high half of i*magic + i) >> shift, for any i that leaves the top bit clear.
-static void put_divisor(packed *p, int64_t extent, int bits) {
+static void put_divisor(packed *p, int64_t extent, bool is_wide) {
   const int shift = extent > 1 ? 64 - __builtin_clzll(extent - 1) : 0;
-  const unsigned __int128 excess = ((uint64_t)1 << shift) - extent;
+  const uint64_t excess = ((uint64_t)1 << shift) - extent;
   put(p, extent);
-  put(p, (int64_t)((excess << bits) / extent + 1));
+  put(p, 1 + (int64_t)(is_wide ? ((unsigned __int128)excess << 64) / extent
+                               : (excess << 32) / extent));
   put(p, shift);
 }
 
@@ -34,7 +35,7 @@ static void pack(const gpu_program *program, const kernel_form *form, packed *p)
   put(p, program->results);
   put(p, program->length);
   for (int d = 0; d < rank; d++)
-    put_divisor(p, d < program->rank ? program->extent[d] : 1, form->is_wide ? 64 : 32);
+    put_divisor(p, d < program->rank ? program->extent[d] : 1, form->is_wide);
   for (int a = 0; a < program->access_count; a++) {
     const gpu_access *access = &program->accesses[a];
     put(p, (intptr_t)access->data + access->offset * (int64_t)sizes[a]);

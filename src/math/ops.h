@@ -17,8 +17,6 @@ typedef enum {
   // Primitives only. POSITION_* are int64 arithmetic that does not saturate, for positions.
   GPU_OP_POSITION_ADD, GPU_OP_POSITION_MULTIPLY,
   GPU_OP_ORDER, GPU_OP_SPLIT, GPU_OP_SPLIT_ORDER,
-  GPU_OP_TO_INT64_ADD, GPU_OP_TO_INT64_MULTIPLY, GPU_OP_TO_INT64_DIVIDE,
-  GPU_OP_TO_UINT64_ADD, GPU_OP_TO_UINT64_MULTIPLY, GPU_OP_TO_UINT64_DIVIDE,
   GPU_OP_CAST,
 
   // From here on, an operation is slow enough not to be repeated across a broadcast.

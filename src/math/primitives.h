@@ -23,7 +23,7 @@
   X(MIN, T, T, T, isnan(b) || a <= b ? a : b)                                                      \
   X(MAX, T, T, T, isnan(b) || a >= b ? a : b)                                                      \
   X(POWER, T, T, T, (T)power_f64(a, b))                                                            \
-  X(HYPOT, T, T, T, hypot(a, b))                                                                   \
+  X(HYPOT, T, T, T, length_##T(a, b))                                                              \
   X(ATAN2, T, T, T, atan2(a, b))                                                                   \
   X(NEGATE, T, T, none, -a)                                                                        \
   X(ABS, T, T, none, fabs(a))                                                                      \
@@ -82,7 +82,7 @@
   X(CONJ, C, C, none, make_##C(a.re, -a.im))                                                       \
   X(REAL, T, C, none, a.re)                                                                        \
   X(IMAG, T, C, none, a.im)                                                                        \
-  X(ABS, T, C, none, hypot(a.re, a.im))                                                            \
+  X(ABS, T, C, none, length_##T(a.re, a.im))                                                       \
   X(ANGLE, T, C, none, atan2(a.im, a.re))                                                          \
   X(SIGN, C, C, none, sign_##C(a))                                                                 \
   X(FLOOR, C, C, none, make_##C(floor(a.re), floor(a.im)))                                         \

@@ -44,7 +44,7 @@ typedef struct {
 
 // The steps run at every point of a grid. Its first `kept_rank` dimensions number the results, and
 // the others are reduced. Every extent is 2 or more.
-typedef struct {
+typedef struct gpu_program {
   int step_count, access_count, constant_count;
   int value_step, position_step; // what is stored, and where; position_step is -1 to follow a walk
   int rank, kept_rank;

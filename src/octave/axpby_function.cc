@@ -1,6 +1,6 @@
 // The binding of gpu_axpby.
-#include "call.h"
 #include "core/axpby.h"
+#include "methods.h"
 
 using gpu::call;
 
@@ -30,12 +30,7 @@ octave_value sparse_axpby(call &self, const octave_value_list &args, gpu_array *
   return gpu::result_place(args) == GPU_HOST ? sum : self.result(self.array(sum, "Z"), GPU_DEVICE);
 }
 
-} // namespace
-
-DEFUN_DLD(__gpu_axpby__, args, , "See gpu_axpby. Internal.") {
-  if (args.length() != 2 && args.length() != 4)
-    print_usage("gpu_axpby");
-  call self("gpu_axpby");
+octave_value_list axpby(call &self, const octave_value_list &args, int) {
   const char *const names[] = {"ALPHA", "X", "BETA", "Y"};
   gpu_array *arrays[4] = {}, *z = nullptr;
   for (int i = 0; i < args.length(); i++)
@@ -44,4 +39,16 @@ DEFUN_DLD(__gpu_axpby__, args, , "See gpu_axpby. Internal.") {
     return sparse_axpby(self, args, arrays);
   self.check(gpu_axpby(self.scope(), arrays[0], arrays[1], arrays[2], arrays[3], &z));
   return self.result(z, gpu::result_place(args));
+}
+
+// As a method, gpu_axpby is reached without its .m file, which saves ten microseconds.
+const gpu::method_table methods = {{"gpu_axpby", axpby, 2, 2}, {"gpu_axpby", axpby, 4, 4}};
+
+} // namespace
+
+DEFUN_DLD(__gpu_axpby__, args, nargout, "See gpu_axpby. Internal.") {
+  if (args.length() != 2 && args.length() != 4)
+    print_usage("gpu_axpby");
+  call self("gpu_axpby");
+  return axpby(self, args, nargout);
 }

@@ -98,7 +98,7 @@ octave_value_list spread(call &self, const octave_value_list &args, int nargout)
   if (is_0x0(x) && !options.has_dims)
     options.dims = GPU_ALL_DIMS;
   gpu_spread found{};
-  self.check(gpu_variance(self.scope(), x, &options, weight == 1, &found));
+  self.check(gpu_variance(self.scope(), x, &options, weight == 1, nargout > 1, &found));
   return nargout > 1 ? ovl(self.result(found.*measure), self.result(found.mean))
                      : ovl(self.result(found.*measure));
 }

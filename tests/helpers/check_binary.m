@@ -8,7 +8,7 @@ function check_binary (names, pairs, tolerance, finite = false)
         a = special_array (sz{1}, pairs{k, 1}, finite);
         b = special_array (sz{1}, pairs{k, 2}, finite);
         ## The host's own mod (intmin, -1) traps.
-        if (any (strcmp (name{1}, {"mod", "rem"})))
+        if (any (strcmp (name{1}, {"mod", "rem"})) && ! islogical (b))
           b(abs (double (b) + 1) <= 0.5 & double (a) <= -2^31) = 3;
         endif
         ## The host also makes 0 of an int64 times -0.5.

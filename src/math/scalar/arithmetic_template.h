@@ -5,6 +5,13 @@ GPU_SCALAR complex_t COMPLEX(make)(real_t re, real_t im) {
   return z;
 }
 
+// The GPU's hypot may be an ulp high, which would overflow for the largest number beside a small
+// one.
+GPU_SCALAR real_t REAL(length)(real_t x, real_t y) {
+  const real_t large = fmax(fabs(x), fabs(y));
+  return fmin(fabs(x), fabs(y)) < large * REAL_EPSILON ? large : hypot(x, y);
+}
+
 // x - y*n, where n is x/y made whole. As in Octave, a quotient within rounding of a whole number
 // leaves nothing when y is fractional: mod (0.3, 0.1) is 0.
 GPU_SCALAR real_t REAL(left_over)(real_t x, real_t y, real_t n, real_t sign) {
@@ -56,7 +63,7 @@ GPU_SCALAR complex_t COMPLEX(multiply)(complex_t a, complex_t b) {
 }
 
 GPU_SCALAR complex_t COMPLEX(sign)(complex_t z) {
-  const real_t size = hypot(z.re, z.im);
+  const real_t size = REAL(length)(z.re, z.im);
   return size == 0 ? COMPLEX(make)(0, 0) : COMPLEX(make)(z.re / size, z.im / size);
 }
 
@@ -67,13 +74,13 @@ GPU_SCALAR real_t COMPLEX(ordering_angle)(complex_t z) {
 
 // Negative, zero, positive or NaN as a comes before, with or after b: by size, and then by angle.
 GPU_SCALAR real_t COMPLEX(order)(complex_t a, complex_t b) {
-  const real_t a_size = hypot(a.re, a.im), b_size = hypot(b.re, b.im);
+  const real_t a_size = REAL(length)(a.re, a.im), b_size = REAL(length)(b.re, b.im);
   return a_size != b_size ? a_size - b_size
                           : COMPLEX(ordering_angle)(a) - COMPLEX(ordering_angle)(b);
 }
 
 GPU_SCALAR complex_t COMPLEX(extreme)(bool greatest, complex_t a, complex_t b) {
-  const real_t a_size = hypot(a.re, a.im), b_size = hypot(b.re, b.im);
+  const real_t a_size = REAL(length)(a.re, a.im), b_size = REAL(length)(b.re, b.im);
   return (greatest ? a_size >= b_size : a_size <= b_size) || isnan(a.re) || isnan(a.im) ? a : b;
 }
 

@@ -24,7 +24,12 @@ GPU_SCALAR whole make_whole(bool negative, u128 size) {
   return w;
 }
 GPU_SCALAR whole whole_i64(i64 x) {
-  return make_whole(x < 0, x < 0 ? 0 - (u64)x : (u64)x);
+  u64 complement = ~(u64)x;
+#ifdef __CUDACC_RTC__
+  // Hides that this is abs (x), which CUDA 13.0 takes to be under 2^63 even for the least x.
+  asm("" : "+l"(complement));
+#endif
+  return make_whole(x < 0, x < 0 ? complement + 1 : (u64)x);
 }
 GPU_SCALAR whole whole_u64(u64 x) {
   return make_whole(false, x);
@@ -98,13 +103,14 @@ GPU_SCALAR whole whole_real_sum(whole a, f64 y) {
   return whole_sum(whole_sum(a, whole_f64(y / 2)), whole_f64(y / 2));
 }
 
-// Exact until it is rounded to a whole number.
+// As in Octave, a fractional y loses its last bit, and the rest is exact until the final rounding.
 GPU_SCALAR_COLD whole whole_real_product(whole a, f64 y) {
   const bool negative = a.negative != (y < 0);
   if (!(fabs(y) < 0x1p64))
     return make_whole(negative, isnan(y) || a.size == 0 ? 0 : U64_MAX);
   int exponent = 0;
-  const u128 product = (u128)a.size * (u64)(frexp(fabs(y), &exponent) * 0x1p64);
+  const u128 product = (u128)a.size * ((u64)(frexp(fabs(y), &exponent) * 0x1p64) &
+                                       (y == floor(y) ? U64_MAX : U64_MAX << 12));
   const int places = 64 - exponent;
   if (places == 0)
     return make_whole(negative, product);
