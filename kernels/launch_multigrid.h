@@ -1,7 +1,7 @@
-// The launchers behind core/multigrid_steps.h.
+// The launchers behind core/relaxation_steps.h.
 #pragma once
 
-#include "core/multigrid_steps.h"
+#include "core/relaxation_steps.h"
 #include "launch.h"
 
 GPU_BEGIN_C

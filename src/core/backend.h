@@ -83,7 +83,7 @@ typedef struct {
   gpu_status (*lsqr_iterate)(const gpu_lsqr_job *job, const gpu_matrix *matrix, int iterations);
 
   const struct gpu_preconditioner_steps *preconditioner; // core/preconditioner_steps.h
-  const struct gpu_multigrid_steps *multigrid;           // core/multigrid_steps.h
+  const struct gpu_relaxation_steps *relaxation;         // core/relaxation_steps.h
   const struct gpu_pages_steps *pages;                   // core/pages_steps.h
   const struct gpu_linalg_steps *linalg;                 // core/linalg_steps.h
   const struct gpu_signal_steps *signal;                 // core/signal_steps.h

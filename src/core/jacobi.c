@@ -1,7 +1,7 @@
 // Jacobi sweeps for Poisson's equation, and when to test them for convergence.
 #include "core/jacobi.h"
 #include "core/device.h"
-#include "core/multigrid_steps.h"
+#include "core/relaxation_steps.h"
 
 // Testing a large grid costs about two thirds of a pass, so at its longest gap it adds under 2%.
 // On a small grid the wait for the answer dominates, and only a longer gap hides it.
@@ -47,8 +47,8 @@ static gpu_status queue_sweeps(gpu_scope *scope, gpu_grid_state *state, int swee
     other = state->current->data;
     GPU_TRY(gpu_advance_grid(scope, state));
   }
-  return gpu_backend_in_use->multigrid->sweep_on_chip(&state->grid, from, state->current->data,
-                                                      other, sweeps);
+  return gpu_backend_in_use->relaxation->sweep_on_chip(&state->grid, from, state->current->data,
+                                                       other, sweeps);
 }
 
 static gpu_status sweep(gpu_scope *scope, sweeper *self, int64_t sweeps) {
@@ -110,8 +110,8 @@ gpu_status gpu_jacobi(gpu_scope *scope, const gpu_jacobi_problem *problem, gpu_s
   *result = (gpu_solution){.relative_residual = NAN};
   GPU_TRY(gpu_prepare_grid(scope, &problem->grid, &self.state));
   set_weights(&self.state.grid, problem);
-  if (gpu_backend_in_use->multigrid->fits_on_chip)
-    GPU_TRY(gpu_backend_in_use->multigrid->fits_on_chip(&self.state.grid, &self.on_chip));
+  if (gpu_backend_in_use->relaxation->fits_on_chip)
+    GPU_TRY(gpu_backend_in_use->relaxation->fits_on_chip(&self.state.grid, &self.on_chip));
   if (problem->grid.tolerance > 0 || problem->wants_report)
     GPU_TRY(solve(scope, &problem->grid, &self, result));
   else

@@ -4,7 +4,7 @@
 #include "core/convert.h"
 #include "core/device.h"
 #include "core/jacobi.h"
-#include "core/multigrid_steps.h"
+#include "core/relaxation_steps.h"
 #include "core/transfer.h"
 
 // Rows of unlike scale can raise the residual at first, so growth is measured from these sweeps.
@@ -44,7 +44,7 @@ static gpu_status take_diagonal(gpu_scope *scope, const gpu_array *a, gpu_splitt
     job->column_starts = a->column_starts->data;
     job->row_indices = a->row_indices->data;
   }
-  GPU_TRY(gpu_backend_in_use->multigrid->take_diagonal(job));
+  GPU_TRY(gpu_backend_in_use->relaxation->take_diagonal(job));
   GPU_TRY(gpu_make_readable(scope, GPU_HOST, &diagonal));
   for (int64_t i = 0; i < job->count; i++) {
     const gpu_element value = gpu_load_element(job->type, diagonal->data, i);
@@ -88,7 +88,7 @@ static int64_t gap_after(const iteration *self, int64_t sweeps) {
 static gpu_status relax(iteration *self, int64_t sweep, double *norm) {
   self->job.x = self->x[sweep % 2]->data;
   self->job.next_x = self->x[1 - sweep % 2]->data;
-  return gpu_backend_in_use->multigrid->relax(&self->job, norm);
+  return gpu_backend_in_use->relaxation->relax(&self->job, norm);
 }
 
 gpu_status gpu_jacobi_matrix(gpu_scope *scope, const gpu_jacobi_system *system,

@@ -57,8 +57,9 @@ static gpu_status device_allocate(size_t bytes, void **data) {
 }
 
 gpu_status gpu_buffer_new(gpu_place place, size_t bytes, gpu_buffer **result) {
-  gpu_buffer *buffer = calloc(1, sizeof *buffer);
+  gpu_buffer *buffer = malloc(sizeof *buffer);
   GPU_REQUIRE(buffer, GPU_OUT_OF_MEMORY, "out of host memory");
+  *buffer = (gpu_buffer){.place = place, .bytes = bytes, .references = 1};
   // An empty array still gets an address, since NULL means an absent operand.
   const size_t asked = bytes > 0 ? bytes : 1;
   const gpu_status status = place == GPU_HOST ? gpu_host_allocate(asked, &buffer->data)
@@ -67,9 +68,6 @@ gpu_status gpu_buffer_new(gpu_place place, size_t bytes, gpu_buffer **result) {
     free(buffer);
     return status;
   }
-  buffer->place = place;
-  buffer->bytes = bytes;
-  buffer->references = 1;
   if (place == GPU_DEVICE) {
     buffer->previous = &live;
     buffer->next = live.next;

@@ -1,7 +1,7 @@
 #include "core/multigrid.h"
 
 #include "core/device.h"
-#include "core/multigrid_steps.h"
+#include "core/relaxation_steps.h"
 
 static gpu_status halve(gpu_scope *scope, const gpu_level *fine, int direction, gpu_level *coarse) {
   GPU_TRY(gpu_check_interrupt());
@@ -10,7 +10,7 @@ static gpu_status halve(gpu_scope *scope, const gpu_level *fine, int direction, 
   *extent = *extent / 2 + 1;
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, coarse->rows * coarse->columns, sizeof *coarse->nodes,
                       &coarse->nodes));
-  return gpu_backend_in_use->multigrid->coarsen(fine, direction, coarse);
+  return gpu_backend_in_use->relaxation->coarsen(fine, direction, coarse);
 }
 
 static gpu_status coarsen(gpu_scope *scope, const gpu_level *fine, gpu_level *coarse) {
@@ -47,7 +47,7 @@ gpu_status gpu_multigrid_init(gpu_scope *scope, gpu_level finest, gpu_multigrid 
 
 // On the CPU, one cycle of a large grid is too long to keep Ctrl-C waiting.
 static gpu_status smooth(const gpu_level *level, bool up) {
-  GPU_TRY(gpu_backend_in_use->multigrid->smooth(level, level + 1, up));
+  GPU_TRY(gpu_backend_in_use->relaxation->smooth(level, level + 1, up));
   return gpu_check_interrupt();
 }
 

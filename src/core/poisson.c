@@ -4,7 +4,7 @@
 
 #include "core/device.h"
 #include "core/multigrid.h"
-#include "core/multigrid_steps.h"
+#include "core/relaxation_steps.h"
 
 typedef struct {
   gpu_grid_state state;
@@ -29,7 +29,7 @@ static gpu_status restart(solver *self) {
   self->job.r_scale = scale_for(self->norm);
   self->last_change = INFINITY;
   gpu_sums unused;
-  return gpu_backend_in_use->multigrid->pass(&self->job, GPU_POISSON_MOVE, &unused);
+  return gpu_backend_in_use->relaxation->pass(&self->job, GPU_POISSON_MOVE, &unused);
 }
 
 static gpu_status start(gpu_scope *scope, solver *self) {
@@ -66,7 +66,7 @@ static bool has_stagnated(const solver *self, double norm, double u_norm, double
 }
 
 static gpu_status iterate(gpu_scope *scope, solver *self) {
-  const struct gpu_multigrid_steps *steps = gpu_backend_in_use->multigrid;
+  const struct gpu_relaxation_steps *steps = gpu_backend_in_use->relaxation;
   gpu_poisson_job *job = &self->job;
   gpu_sums dot, turned, moved;
   GPU_TRY(gpu_multigrid_cycle(&self->multigrid));

@@ -52,7 +52,7 @@ static gpu_status transfer(const gpu_copy *copies, int count) {
 }
 
 extern const struct gpu_preconditioner_steps cpu_preconditioner_steps;
-extern const struct gpu_multigrid_steps cpu_multigrid_steps;
+extern const struct gpu_relaxation_steps cpu_relaxation_steps;
 extern const struct gpu_pages_steps cpu_pages_steps;
 extern const struct gpu_linalg_steps cpu_linalg_steps;
 extern const struct gpu_signal_steps cpu_signal_steps;
@@ -84,7 +84,7 @@ const gpu_backend gpu_cpu_backend = {
     .lsqr_step = cpu_lsqr_step,
     .lsqr_update = cpu_lsqr_update,
     .preconditioner = &cpu_preconditioner_steps,
-    .multigrid = &cpu_multigrid_steps,
+    .relaxation = &cpu_relaxation_steps,
     .pages = &cpu_pages_steps,
     .linalg = &cpu_linalg_steps,
     .signal = &cpu_signal_steps,

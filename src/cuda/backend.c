@@ -52,7 +52,7 @@ static gpu_status lsqr_update(const gpu_lsqr_job *job, int64_t iteration) {
 }
 
 extern const struct gpu_preconditioner_steps cuda_preconditioner_steps;
-extern const struct gpu_multigrid_steps cuda_multigrid_steps;
+extern const struct gpu_relaxation_steps cuda_relaxation_steps;
 extern const struct gpu_pages_steps cuda_pages_steps;
 extern const struct gpu_linalg_steps cuda_linalg_steps;
 extern const struct gpu_signal_steps cuda_signal_steps;
@@ -87,7 +87,7 @@ const gpu_backend gpu_cuda_backend = {
     .lsqr_update = lsqr_update,
     .lsqr_iterate = cuda_lsqr_iterate,
     .preconditioner = &cuda_preconditioner_steps,
-    .multigrid = &cuda_multigrid_steps,
+    .relaxation = &cuda_relaxation_steps,
     .pages = &cuda_pages_steps,
     .linalg = &cuda_linalg_steps,
     .signal = &cuda_signal_steps,

@@ -7,16 +7,16 @@
 
 #include "core/index_steps.h"
 #include "core/linalg_steps.h"
-#include "core/multigrid_steps.h"
 #include "core/pages_steps.h"
 #include "core/preconditioner_steps.h"
 #include "core/random_steps.h"
+#include "core/relaxation_steps.h"
 #include "core/scan_steps.h"
 #include "core/seams.h"
 #include "core/signal_steps.h"
 
 #define SUB_TABLES(X)                                                                              \
-  X(preconditioner) X(multigrid) X(pages) X(linalg) X(signal) X(random) X(scan) X(index)
+  X(preconditioner) X(relaxation) X(pages) X(linalg) X(signal) X(random) X(scan) X(index)
 #define POINTER(name) void *name##_steps;
 _Static_assert(sizeof(struct {SUB_TABLES(POINTER)}) ==
                    sizeof(gpu_backend) - offsetof(gpu_backend, preconditioner),

@@ -1,4 +1,4 @@
-// The steps of core/multigrid_steps.h on the card.
+// The steps of core/relaxation_steps.h on the card.
 #include "core/transfer.h"
 #include "cuda/runtime.h"
 #include "launch_multigrid.h"
@@ -42,7 +42,7 @@ static gpu_status relax(const gpu_splitting *job, double *norm) {
   return norm ? gpu_download(norm, &cuda_launch.meeting->norm, sizeof *norm) : GPU_OK;
 }
 
-const struct gpu_multigrid_steps cuda_multigrid_steps = {
+const struct gpu_relaxation_steps cuda_relaxation_steps = {
     .coarsen = coarsen,
     .smooth = smooth,
     .pass = run_pass,

@@ -1,8 +1,8 @@
-// The steps of core/multigrid_steps.h on the CPU.
+// The steps of core/relaxation_steps.h on the CPU.
 #include <omp.h>
 #include <string.h>
 
-#include "core/multigrid_steps.h"
+#include "core/relaxation_steps.h"
 #include "cpu/cpu.h"
 #include "math/multigrid_tile.h"
 
@@ -102,7 +102,7 @@ static gpu_status relax(const gpu_splitting *job, double *norm) {
   return GPU_OK;
 }
 
-const struct gpu_multigrid_steps cpu_multigrid_steps = {
+const struct gpu_relaxation_steps cpu_relaxation_steps = {
     .coarsen = coarsen,
     .smooth = smooth,
     .pass = run_pass,

@@ -9,7 +9,7 @@
 
 GPU_BEGIN_C
 
-struct gpu_multigrid_steps {
+struct gpu_relaxation_steps {
   // Fills coarse->nodes from `fine`, halved in one direction.
   gpu_status (*coarsen)(const gpu_level *fine, int direction, const gpu_level *coarse);
   // Every phase of every tile of `fine` (math/multigrid_tile.h).
@@ -29,6 +29,6 @@ struct gpu_multigrid_steps {
   gpu_status (*relax)(const gpu_splitting *job, double *norm);
 };
 
-extern const struct gpu_multigrid_steps cpu_multigrid_steps, cuda_multigrid_steps;
+extern const struct gpu_relaxation_steps cpu_relaxation_steps, cuda_relaxation_steps;
 
 GPU_END_C
