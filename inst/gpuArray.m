@@ -2,21 +2,24 @@
 ## @deftypefn {} {@var{g} =} gpuArray (@var{x})
 ## Copy the numeric or logical array @var{x}, full or sparse, to the device.
 ##
-## The functions of this package take @var{g} wherever they take an array, and
-## then return gpuArrays, so data stays on the card between calls.  Its memory
-## is freed when the last copy of @var{g} is cleared.
+## Use @var{g} as any other array.  Operators, indexing, reductions, linear
+## algebra and FFTs run on the device and return gpuArrays.  Octave's other
+## functions compute on the host, and say so once the warning
+## @qcode{"gpu:host-fallback"} is turned on.  The memory is freed when the last
+## copy of @var{g} is cleared.
 ##
-## @var{g} answers questions about its size and type, and displays its values.
-## For anything else, @code{gather} it first.
+## @code{zeros}, @code{ones}, @code{eye}, @code{rand} and their kin make an
+## array on the device when given @qcode{"gpuArray"} as a last argument, or when
+## called as @code{gpuArray.zeros}.
 ##
 ## @example
 ## @group
 ## g = gpuArray ([1 2 3]);
-## gather (gpu_axpby (2, g))
+## gather (2 * g)
 ##   @result{} [2 4 6]
 ## @end group
 ## @end example
-## @seealso{gather, isgpuarray, underlyingType, gpuDevice}
+## @seealso{gather, isgpuarray, underlyingType, gpuDevice, gpu_fusion}
 ## @end deftypefn
 
 function g = gpuArray (x)

@@ -100,3 +100,33 @@
 %! check_poisson (rand (40, 70), 1, [1, 9], rand (40, 70) < 0.02, 25);
 %! A = 20 * eye (9) + rand (9);
 %! assert (gpu_jacobi (A, A * ones (9, 1), 1e-9), ones (9, 1), 1e-8);
+
+%!test # generated kernels: plain, tiled, and reductions within and across blocks
+%! seed_random (6);
+%! x = round (99 * randn (300, 70));
+%! assert_like_host (@(x) 2 * x(2:end, :) - x(1, :), {x});
+%! assert_like_host (@(x) x(1:70, :)' - x(71:140, :)', {x});
+%! for y = {x, x(:), x(:)', reshape(x, 3, [])}
+%!   for dim = 1:2
+%!     assert_like_host (@(x) sum (x, dim), y);
+%!     assert_like_host (@(x) max (x, [], dim), y, 0, [], 2);
+%!   endfor
+%! endfor
+
+%!test # masks, repeated indices, scans, sorts, convolutions and spectra
+%! seed_random (7);
+%! x = round (99 * randn (300, 70));
+%! assert_like_host (@(x) x(x > 0), {x});
+%! place = @(x, k) subsasgn (x, substruct ("()", {k}), 1:500);
+%! assert_like_host (place, {x, randi(99, 1, 500)});
+%! for y = {x, x(:), x'}
+%!   assert_like_host (@cumsum, y);
+%!   assert_like_host (@(x) cumsum (x, 2), y);
+%!   assert_like_host (@sort, y, 0, [], 2);
+%! endfor
+%! assert_like_host (@conv2, {x, x(1:7, 1:3)});
+%! assert_like_host (@conv, {x(1:900), x(1:11)});
+%! g = gpuArray (x);
+%! assert (gather (ifft2 (fft2 (g))), x, 1e-10);
+%! assert (gather (g(1:70, :) \ g(1:70, 1)), eye (70, 1), 1e-10);
+%! assert (gather (sum (rand (1e4, 1, "gpuArray"))), 5000, 200);
