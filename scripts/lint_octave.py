@@ -17,6 +17,7 @@ MAX_COLUMNS = 80
 # A quote straight after a value is a transpose, and starts no string.
 STRING = r""""(?:\\.|""|[^"\\])*"|(?<![\w)\]}.'"])'(?:''|[^'])*'"""
 STRING_OR_COMMENT = re.compile(rf"{STRING}|(?P<comment>(?:[#%]|\.\.\.).*)")
+DEFAULT_VALUE = re.compile(r" = [^,]*(?=,|\)$)")
 
 RESPELLINGS = {
     r"\bend(if|for|while|switch|function|_try_catch|_unwind_protect)\b": "end",
@@ -52,6 +53,9 @@ def respell(lines: list[str]) -> Iterator[str]:
         code, comment = split_comment(line)
         for pattern, replacement in RESPELLINGS.items():
             code = re.sub(pattern, replacement, code)
+        if code.startswith("function "):
+            head, bracket, parameters = code.partition("(")
+            code = head + bracket + DEFAULT_VALUE.sub("", parameters)
         for character in code:
             if character in "([{":
                 brackets.append(character)
