@@ -5,6 +5,8 @@
 
 // From this order on, the polar method finds singular vectors sooner than QR iteration does.
 enum { SMALLEST_POLAR_SVD = 256 };
+// Before this version, of CUDA 12.0.1, potrf may not report a matrix that has no factor.
+enum { FIRST_SOUND_CHOLESKY = 11403 };
 
 static cusolverDnHandle_t solver;
 static cusolverDnParams_t defaults;
@@ -105,6 +107,9 @@ gpu_status cuda_lu(gpu_scope *scope, gpu_array *a, int64_t *pivots, bool *singul
 }
 
 gpu_status cuda_cholesky(gpu_scope *scope, gpu_array *a, int64_t *failed_at) {
+  int version = 0;
+  GPU_TRY(check_solver(cusolverGetVersion(&version)));
+  GPU_DECLINE_UNLESS(version >= FIRST_SOUND_CHOLESKY);
   GPU_TRY(start_solver());
   const int64_t n = gpu_dim(a, 0);
   const cudaDataType type = cuda_data_type(a->type);
@@ -212,6 +217,8 @@ static gpu_status run_lapack(gpu_scope *scope, lapack_job job) {
                                        cusolverDnSorgqr_bufferSize, cusolverDnZungqr_bufferSize,
                                        cusolverDnCungqr_bufferSize, solver, m, n, k, job.a, m,
                                        job.taus, &size)));
+  GPU_REQUIRE(size >= 0, GPU_OUT_OF_MEMORY,
+              "a %dx%d factor needs more workspace than cuSOLVER can address", m, n);
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, size, gpu_dtype_size(job.type), &work));
   GPU_TRY(new_info(scope, &device_info));
   GPU_TRY(check_solver(k < 0 ? BY_TYPE(job.type, cusolverDnDgeqrf, cusolverDnSgeqrf,

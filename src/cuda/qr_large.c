@@ -5,6 +5,8 @@
 
 // A panel has one block per page, so tall pages must be many to fill the card.
 enum { ROWS_PER_PAGE_FOR_LIBRARY = 512 };
+// Near 2^24 rows, the 32-bit size of orgqr's workspace overflows without an error.
+enum { MOST_ROWS_FOR_ORGQR = 16000000 };
 // Pages go in rounds, to bound the workspace.
 #define ROUND_BYTES ((int64_t)1 << 30)
 
@@ -88,8 +90,8 @@ gpu_status cuda_qr_large(const gpu_qr_job *job) {
   const gpu_dtype type = job->type;
   const int64_t m = job->rows, n = job->columns;
   const int64_t elements = m * gpu_max(n, job->q ? job->r_rows : 0);
-  const bool by_library =
-      n > 0 && m > ROWS_PER_PAGE_FOR_LIBRARY * job->pages && elements < INT32_MAX;
+  const bool by_library = n > 0 && m > ROWS_PER_PAGE_FOR_LIBRARY * job->pages &&
+                          elements < INT32_MAX && (!job->q || m <= MOST_ROWS_FOR_ORGQR);
   const int64_t per_round =
       by_library ? 1
                  : gpu_max(ROUND_BYTES / gpu_max(elements * (int64_t)gpu_dtype_size(type), 1),

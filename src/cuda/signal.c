@@ -25,8 +25,8 @@ static gpu_status check_fft(cufftResult result) {
   // CUDA's own record of the failure would be blamed on the next launch.
   cudaGetLastError();
   GPU_REQUIRE(result != CUFFT_ALLOC_FAILED, GPU_OUT_OF_MEMORY, "out of device memory in cuFFT");
-  GPU_REQUIRE(result != CUFFT_INVALID_SIZE, GPU_INVALID_INPUT,
-              "cuFFT has no transform of this size; pad it to a product of small primes");
+  GPU_REQUIRE(result != CUFFT_INVALID_SIZE && result != CUFFT_NOT_SUPPORTED, GPU_INVALID_INPUT,
+              "cuFFT has no transform of this size; pad it to an even product of small primes");
   return GPU_FAIL(GPU_DEVICE_FAILURE, "cuFFT failed with status %d", (int)result);
 }
 
