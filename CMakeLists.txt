@@ -44,7 +44,9 @@ if(CMAKE_CUDA_COMPILER_LOADED AND GPU_CUDA)
     "$<$<COMPILE_LANGUAGE:CUDA>:--fmad=false;-Xcompiler=-Wall,-Wextra,-fvisibility=hidden>"
     "$<$<AND:$<COMPILE_LANGUAGE:CUDA>,$<BOOL:${GPU_WERROR}>>:-Werror=all-warnings>")
   target_link_libraries(gpu_core PRIVATE CUDA::cudart_static CUDA::cublas CUDA::cusolver
-                        CUDA::cufft CUDA::cusparse CUDA::nvrtc ${CMAKE_DL_LIBS})
+                        CUDA::cufft CUDA::nvrtc ${CMAKE_DL_LIBS})
+  # CMake links the driver along with NVRTC, but the package must load where there is none.
+  target_link_options(gpu_core INTERFACE LINKER:--as-needed)
   # This file takes in the text of the headers that generated kernels include.
   file(GLOB kernel_text CONFIGURE_DEPENDS src/math/scalar/*.h kernels/generated/*.cuh)
   set_source_files_properties(src/cuda/kernel_compiler.c PROPERTIES OBJECT_DEPENDS "${kernel_text}"
