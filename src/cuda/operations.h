@@ -13,9 +13,6 @@ gpu_status cuda_rehearse_program(const gpu_program *program);
 
 gpu_status cuda_qr(gpu_scope *scope, const gpu_qr_job *job);
 // The tier for pages that fit no register tile.
-gpu_status cuda_run_program(gpu_scope *scope, const gpu_program *program);
-gpu_status cuda_rehearse_program(const gpu_program *program);
-
 gpu_status cuda_qr_large(const gpu_qr_job *job);
 
 gpu_status cuda_prepare_matrix(gpu_scope *scope, int64_t products, gpu_matrix *matrix);
