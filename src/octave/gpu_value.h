@@ -47,7 +47,6 @@ public:
   octave_value map(unary_mapper_t) const override { refuse(); }
   double double_value(bool) const override { refuse(); }
   NDArray array_value(bool) const override { refuse(); }
-  SparseMatrix sparse_matrix_value(bool) const override { refuse(); }
   ComplexNDArray complex_array_value(bool) const override { refuse(); }
 
   // In value_display.cc.
