@@ -69,6 +69,7 @@ bool restore(call &self, const gpu_value &value, const std::string &header, Read
 template <typename Action>
 void with_element(gpu_dtype type, Action action) {
   switch (type) {
+  // NOLINTNEXTLINE(bugprone-branch-clone): the types differ
   case GPU_DOUBLE: return action(double());
   case GPU_SINGLE: return action(float());
   case GPU_INT8: return action(int8_t());
@@ -201,13 +202,14 @@ bool gpu_value::load_ascii(std::istream &stream) {
 // Doubles stay doubles, even in the formats that would make them single.
 bool gpu_value::save_binary(std::ostream &stream, bool) {
   return write_form(stream, *this, [&](const gpu_stored_part &part) {
-    stream.write(static_cast<const char *>(part.data), part.count * gpu_dtype_size(part.type));
+    stream.write(static_cast<const char *>(part.data),
+                 static_cast<std::streamsize>(part.count * gpu_dtype_size(part.type)));
   });
 }
 
 bool gpu_value::load_binary(std::istream &stream, bool swap, octave::mach_info::float_format) {
   return read_form(stream, *this, [&](gpu_dtype type, int64_t count, char *data) {
-    const size_t size = gpu_dtype_size(type);
+    const auto size = static_cast<int64_t>(gpu_dtype_size(type));
     require_intact(static_cast<bool>(stream.read(data, count * size)));
     for (int64_t i = 0; swap && i < count; i++)
       std::reverse(data + i * size, data + (i + 1) * size);
