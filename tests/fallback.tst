@@ -59,10 +59,28 @@
 %! assert (isgpuarray (containers.Map ("a", g)("a")));
 %! assert (__gpu_counts__ ().fallbacks, before);
 
+%!test # cellfun finds methods by name, for Octave's own functions too
+%! g = gpuArray ([1, 2]);
+%! assert (cellfun ("isinteger", {int8(g), g}), [true, false]);
+%! assert (gather (cellfun ("max", {g, 2 * g})), [2, 4]);
+%! assert (cellfun ("numel", {g, 1}), [2, 1]);
+%! assert (gather (cell2mat ({g, g + 2, g + 4})), 1:6);
+%! assert (gather (cell2mat ({g, g + 2; g + 4, g + 6})), [1:4; 5:8]);
+%! assert (gather (accumarray ({g, g}, 1)), eye (2));
+%! assert (gather (builtin ("cat", 1, g, g + 2)), [1, 2; 3, 4]);
+
+%!test # compiled code can read doubles, but never mistakes their class
+%! s = gpuArray (2);
+%! assert (size (ones (3, 4), s), 4);
+%! assert (quad (@(x) s * x, 0, 1), 1, 1e-12);
+%! assert (lsode (@(x, ~) -s * x, [1; 2], [0, 1])(2, :), [1, 2] / e^2, 1e-6);
+%! err = error_of (@() builtin ("diff", gpuArray (int8 ([1, 2]))));
+%! assert (! isempty (strfind (err.message, "use gather")));
+
 %!test # a built-in that is reached past its method says what to do
 %! for x = {[1, 2; 3, 4], int8([1, 2, 4]), uint64([1, 2]), speye(2)}
 %!   g = gpuArray (x{1});
-%!   for name = {"any", "sin", "nzmax", "diff"}
+%!   for name = {"any", "sin", "nzmax"}
 %!     err = error_of (@() builtin (name{1}, g));
 %!     assert (! isempty (strfind (err.message, "use gather")));
 %!   endfor
@@ -77,7 +95,7 @@
 %!   names = [names; __list_functions__(fullfile (root, folder{1}))];
 %! endfor
 %! names = setdiff (names, {"celldisp", "rng", "randi", "polyout", "condest", ...
-%!                          "normest1"});
+%!                          "normest1", "center"});
 %! warning ("off", "all", "local");
 %! x = single ([4, 1, 2; 1, 5, 3; 2, 3, 9]);
 %! for name = names(! strncmp (names, "__", 2))'

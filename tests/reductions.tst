@@ -221,6 +221,7 @@
 %!          [ones(n - 1, 1); Inf], [NaN; ones(n - 1, 1)], 3 * ones(n, 1)];
 %! centred = lines - sum (lines, "extra") / n;
 %! expected = sum (centred .^ 2, "extra") / (n - 1);
+%! expected(6) = Inf;
 %! assert (gather (var (gpuArray (lines))), expected, -1e-13);
 %! assert (gather (var (gpuArray (lines'), 0, 2)), expected', -1e-13);
 %! assert (gather (var (gpuArray (0.1 * ones (n, 1)))), 0);

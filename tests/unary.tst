@@ -32,6 +32,17 @@
 %! assert_like_host (@double, {complex([1, 2], 0)});
 %! assert_same (gather (gpuArray (complex (1, 0))), complex (1, 0));
 
+%!test # and Inf or NaN in it stays real
+%! for z = {[1i, 2i], [0, 2i], [ones(600) * 1i, zeros(600, 1)]}
+%!   assert_like_host (@(z) 1 ./ (z .* conj (z) - 1), z);
+%!   assert_like_host (@(z) z .* conj (z) .* (0 ./ real (z)), z);
+%!   assert_like_host (@(z) 1 ./ (z .^ 2 + 1), z);
+%!   assert_like_host (@(z) (1i * z) * Inf + (1i * z) / 0, z);
+%! endfor
+%! z = ones (600);
+%! z(end) = 1i;
+%! assert_like_host (@(z) isreal (2 * z), {z});
+
 %!test # stepping and compound assignment leave other copies alone
 %! g = gpuArray (int8 ([126, -128]));
 %! kept = g;

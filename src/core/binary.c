@@ -78,6 +78,10 @@ static double constant_or_nan(const gpu_node *x) {
              : NAN;
 }
 
+static bool is_nonfinite_constant(const gpu_node *x) {
+  return x->kind == GPU_NODE_CONSTANT && !isfinite(gpu_load_element(x->type, &x->value, 0).re);
+}
+
 static bool is_whole_exponent(const gpu_node *x) {
   const double value = constant_or_nan(x);
   return value == floor(value) && fabs(value) < 0x1p31;
@@ -145,12 +149,26 @@ static gpu_status in_result_class(pair p, gpu_dtype type, gpu_node **result) {
   return apply_in(p, gpu_is_integer(type) && !gpu_is_int64(type) ? GPU_INT64 : type, type, result);
 }
 
-// These give the same finite values whether or not a complex operand is really real.
+// A real Inf or NaN stays real, but spreads to the imaginary part in complex arithmetic. So what
+// may be real is settled before anything that can make one from finite values.
 static bool may_stay_unsettled(const pair *p) {
   if (gpu_is_integer(p->a->type) || gpu_is_integer(p->b->type))
     return false;
-  return p->op <= GPU_OP_DIVIDE || (p->op >= GPU_OP_EQUAL && p->op <= GPU_OP_XOR) ||
-         p->op == GPU_OP_HYPOT || (p->op == GPU_OP_POWER && is_whole_exponent(p->b));
+  const double b = constant_or_nan(p->b);
+  switch (p->op) {
+  case GPU_OP_MULTIPLY: return !is_nonfinite_constant(p->a) && !is_nonfinite_constant(p->b);
+  case GPU_OP_DIVIDE: return isfinite(b) && b != 0;
+  case GPU_OP_POWER: return b == 2 || b == 3;
+  case GPU_OP_ADD:
+  case GPU_OP_SUBTRACT:
+  case GPU_OP_HYPOT: return true;
+  default: return p->op >= GPU_OP_EQUAL && p->op <= GPU_OP_XOR;
+  }
+}
+
+static bool is_conjugate(const gpu_node *x, const gpu_node *of) {
+  return x->kind == GPU_NODE_PRIMITIVE && gpu_primitives[x->primitive].op == GPU_OP_CONJ &&
+         x->operands[0] == of;
 }
 
 gpu_status gpu_binary(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu_node **result) {
@@ -197,7 +215,10 @@ gpu_status gpu_binary(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu
     type = gpu_float_type(either(&p, is_single), false);
     GPU_TRY(cast_both(&p, type, type));
     return gpu_apply(scope, op, p.a, p.b, result);
-  default: return (integer ? integer_arithmetic : float_arithmetic)(p, type, result);
+  default:
+    GPU_TRY((integer ? integer_arithmetic : float_arithmetic)(p, type, result));
+    // z .* conj (z) is how most programs come by a complex result that is real.
+    return is_conjugate(a, b) || is_conjugate(b, a) ? gpu_settle(scope, *result, result) : GPU_OK;
   }
 }
 

@@ -3,7 +3,10 @@
 #include "core/evaluate.h"
 #include "core/primitive_table.h"
 #include "core/reduce.h"
+#include "core/view.h"
 #include "math/element.h"
+
+enum { WORTH_A_FIRST_LOOK = 1 << 18 };
 
 gpu_status gpu_cast(gpu_scope *scope, gpu_dtype type, gpu_node *x, gpu_node **result) {
   GPU_DECLINE_UNLESS(gpu_node_is_plain(x));
@@ -34,6 +37,24 @@ gpu_status gpu_truth(gpu_scope *scope, gpu_node *x, gpu_node **result) {
   return gpu_cast(scope, GPU_LOGICAL, x, result);
 }
 
+static gpu_status has_imaginary_part(gpu_scope *scope, gpu_node *x, bool *has) {
+  GPU_TRY(gpu_apply(scope, GPU_OP_IMAG, x, NULL, &x));
+  GPU_TRY(gpu_cast(scope, GPU_LOGICAL, x, &x));
+  return gpu_holds_anywhere(x, has);
+}
+
+// Most complex arrays show what they are in a small corner, which spares a pass over the rest.
+static gpu_status corner_is_complex(gpu_scope *scope, gpu_node *x, bool *is_complex) {
+  gpu_window corner = gpu_whole_window(x->shape);
+  for (int d = 0; d < corner.rank; d++)
+    corner.extent[d] = gpu_min(corner.extent[d], d < 2 ? 32 : 4);
+  const bool was_computed = x->computed;
+  gpu_node *part = NULL;
+  GPU_TRY(gpu_view(scope, x, &corner, &part));
+  x->computed &= was_computed;
+  return has_imaginary_part(scope, part, is_complex);
+}
+
 gpu_status gpu_settle(gpu_scope *scope, gpu_node *x, gpu_node **result) {
   *result = x;
   if (!x->narrows || !gpu_node_is_plain(x))
@@ -42,10 +63,10 @@ gpu_status gpu_settle(gpu_scope *scope, gpu_node *x, gpu_node **result) {
   if (x->kind == GPU_NODE_CONSTANT) {
     is_complex = x->count > 0 && gpu_load_element(x->type, &x->value, 0).im != 0;
   } else {
-    gpu_node *imaginary = NULL;
-    GPU_TRY(gpu_apply(scope, GPU_OP_IMAG, x, NULL, &imaginary));
-    GPU_TRY(gpu_cast(scope, GPU_LOGICAL, imaginary, &imaginary));
-    GPU_TRY(gpu_holds_anywhere(imaginary, &is_complex));
+    if (x->count >= WORTH_A_FIRST_LOOK)
+      GPU_TRY(corner_is_complex(scope, x, &is_complex));
+    if (!is_complex)
+      GPU_TRY(has_imaginary_part(scope, x, &is_complex));
   }
   x->narrows = !is_complex;
   return is_complex ? GPU_OK : gpu_apply(scope, GPU_OP_REAL, x, NULL, result);

@@ -67,7 +67,8 @@ static gpu_status open_parts(int index) {
   GPU_REQUIRE(probe != cudaErrorMemoryAllocation, GPU_OUT_OF_MEMORY,
               "other programs have taken all of the card's memory");
   GPU_REQUIRE(probe == cudaSuccess, GPU_NO_DEVICE,
-              "the package's kernels cannot run on this card (%s); install it again here",
+              "the package's kernels cannot run on this card (%s); they need compute "
+              "capability 7.5, and the package to be installed for the card",
               cudaGetErrorString(probe));
   size_t available = 0;
   CUDA_TRY(cudaMemGetInfo(&available, &total_memory));

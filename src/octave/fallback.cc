@@ -34,7 +34,8 @@ const char *const takes_any_value =
 
 // Handles, counts, flags and ranges are of no use on the device.
 std::set<std::string> gives_host_results =
-    words("colon nzmax fprintf printf fputs puts fwrite fseek get set toc image imagesc imshow "
+    words("colon nzmax matrix_type fprintf printf fputs puts fwrite fseek get set toc image "
+          "imagesc imshow "
           "colormap");
 
 bool starts_with(const std::string &text, const std::string &start) {

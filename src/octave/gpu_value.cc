@@ -13,11 +13,18 @@
 
 namespace gpu {
 
+namespace {
+int64_t values = 0;
+}
+
 DEFINE_OV_TYPEID_FUNCTIONS_AND_DATA(gpu_value, "gpuArray", "gpuArray")
 
-gpu_value::gpu_value(gpu_node *node) : m_node(gpu_node_hold(node)) {}
+gpu_value::gpu_value(gpu_node *node) : m_node(gpu_node_hold(node)) {
+  values++;
+}
 
 gpu_value::~gpu_value() {
+  values--;
   gpu_node_let_go(m_node);
 }
 
@@ -72,9 +79,22 @@ octave_value gpu_value::gathered(const char *function) const {
   return call(function).host_value(as_value());
 }
 
+// Such code would take an array of another class for double, and answer in the wrong class.
+octave_value gpu_value::as_doubles() const {
+  if (issparse() || (numel() != 1 && std::string(gpu_dtype_class(type())) != "double"))
+    refuse();
+  note_fallback("gpuArray");
+  return gathered("gpuArray");
+}
+
 void gpu_value::refuse() {
   error_with_id(gpu_status_id(GPU_INVALID_INPUT),
                 "this function cannot read a gpuArray; use gather");
+}
+
+// Octave's table of types keeps one.
+bool any_gpu_value_exists() {
+  return values > 1;
 }
 
 void register_gpu_value(octave::interpreter &interpreter) {

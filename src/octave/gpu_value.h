@@ -45,9 +45,14 @@ public:
   octave_idx_type nzmax() const override { refuse(); }
   octave_value any(int) const override { refuse(); }
   octave_value map(unary_mapper_t) const override { refuse(); }
-  double double_value(bool) const override { refuse(); }
-  NDArray array_value(bool) const override { refuse(); }
-  ComplexNDArray complex_array_value(bool) const override { refuse(); }
+
+  // For compiled code that reads its arguments, or a callback's results, as doubles.
+  double double_value(bool force) const override { return as_doubles().double_value(force); }
+  Complex complex_value(bool force) const override { return as_doubles().complex_value(force); }
+  NDArray array_value(bool force) const override { return as_doubles().array_value(force); }
+  ComplexNDArray complex_array_value(bool force) const override {
+    return as_doubles().complex_array_value(force);
+  }
 
   // In value_display.cc.
   bool print_as_scalar() const override;
@@ -97,6 +102,7 @@ public:
 
 private:
   [[noreturn]] static void refuse();
+  octave_value as_doubles() const;
   bool displays_values() const;
 
   mutable gpu_node *m_node;
@@ -104,6 +110,7 @@ private:
   DECLARE_OV_TYPEID_FUNCTIONS_AND_DATA
 };
 
+bool any_gpu_value_exists();
 void register_gpu_value(octave::interpreter &interpreter);
 octave_value make_gpu_value(gpu_node *node);
 bool is_gpu_value(const octave_value &value);

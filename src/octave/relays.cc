@@ -1,11 +1,17 @@
-// Brings zeros (m, n, "gpuArray") and its kin to their methods, though no argument is a gpuArray.
+// Brings to their methods the calls that Octave would not: zeros (m, n, "gpuArray") and its kin;
+// cellfun ("name", ...), which takes no notice of the classes in the cells; and the built-in cat,
+// which would pass on its arguments without the dimension.
 //
 // A relay takes the place of Octave's own function in the table of functions, and answers every
 // question about itself as that function would. With `autoload` instead, `which`, `exist` and
 // `help` would change, and a user's own zeros.m would be hidden.
 #include <octave/interpreter.h>
 #include <octave/ov-usr-fcn.h>
+#include <octave/utils.h>
 
+#include <algorithm>
+
+#include "gpu_value.h"
 #include "methods.h"
 #include "words.h"
 
@@ -14,11 +20,33 @@ namespace {
 // A function handle can keep a relay after the package is unloaded.
 bool package_is_loaded;
 
+bool holds_gpu_value(const octave_value &value) {
+  const Cell cell = value.iscell() ? value.cell_value() : Cell();
+  return std::any_of(cell.data(), cell.data() + cell.numel(), gpu::is_gpu_value);
+}
+
+// Whether the first argument of cellfun must become a handle, to reach the methods.
+bool names_a_method(const octave_value_list &args) {
+  if (!gpu::any_gpu_value_exists() || args.length() < 2 || !args(0).is_string() ||
+      args(0).rows() != 1 || !octave::valid_identifier(args(0).string_value()))
+    return false;
+  // These have meanings of their own to cellfun, and ask a value only about itself.
+  for (const char *name : {"isempty", "islogical", "isnumeric", "isreal", "length", "ndims",
+                           "numel", "prodofsize", "size", "isclass"})
+    if (gpu::is_word(args(0), name))
+      return false;
+  for (octave_idx_type i = 1; i < args.length(); i++)
+    if (holds_gpu_value(args(i)))
+      return true;
+  return false;
+}
+
 class relay : public octave_function {
 public:
   explicit relay(const octave_value &original)
       : octave_function(original.function_value()->name()), m_original(original),
-        m_function(original.function_value()) {
+        m_function(original.function_value()), m_is_cellfun(name() == "cellfun"),
+        m_is_cat(name() == "cat") {
     stash_dir_name(m_function->dir_name());
     // A built-in is never cleared, but a function from a file is.
     if (!m_function->is_builtin_function())
@@ -29,6 +57,13 @@ public:
 
   octave_value_list call(octave::tree_evaluator &evaluator, int nargout,
                          const octave_value_list &args) override {
+    if (m_is_cellfun) {
+      if (!names_a_method(args))
+        return m_function->call(evaluator, nargout, args);
+      octave_value_list with_handle = args;
+      with_handle(0) = evaluator.make_fcn_handle(args(0).string_value());
+      return m_function->call(evaluator, nargout, with_handle);
+    }
     return is_for_device(args) ? make_on_device(args, nargout)
                                : m_function->call(evaluator, nargout, args);
   }
@@ -62,8 +97,9 @@ public:
   }
 
 private:
-  static bool is_for_device(const octave_value_list &args) {
-    return gpu::names_gpu_array(args) && package_is_loaded;
+  bool is_for_device(const octave_value_list &args) const {
+    return package_is_loaded &&
+           (m_is_cat ? gpu::result_place(args) == GPU_DEVICE : gpu::names_gpu_array(args));
   }
   octave_value_list make_on_device(const octave_value_list &args, int nargout) const {
     if (nargout > 1)
@@ -74,6 +110,7 @@ private:
 
   octave_value m_original;
   octave_function *m_function;
+  bool m_is_cellfun, m_is_cat;
 };
 
 // The relay for a function while the package is loaded, and otherwise the function itself.
@@ -86,14 +123,14 @@ octave_value fitting(const octave_value &function) {
 
 } // namespace
 
-DEFMETHOD_DLD(__gpu_constructors__, interpreter, args, ,
-              "__gpu_constructors__ (on): let zeros and others take \"gpuArray\". Internal.") {
+DEFMETHOD_DLD(__gpu_relays__, interpreter, args, ,
+              "__gpu_relays__ (on): put the relays in place. Internal.") {
   if (args.length() != 1)
     print_usage();
   package_is_loaded = args(0).is_true();
   octave::symbol_table &functions = interpreter.get_symbol_table();
-  for (const char *name :
-       {"zeros", "ones", "eye", "NaN", "nan", "Inf", "inf", "true", "false", "rand", "randn"})
+  for (const char *name : {"zeros", "ones", "eye", "NaN", "nan", "Inf", "inf", "true", "false",
+                           "rand", "randn", "cellfun", "cat"})
     functions.install_built_in_function(name, fitting(functions.find_built_in_function(name)));
   const octave_value randi = functions.find_user_function("randi");
   if (randi.is_defined())
