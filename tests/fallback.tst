@@ -102,7 +102,7 @@
 %!   try
 %!     expected = feval (name{1}, x);
 %!   catch
-%!     error_of (@() numel (feval (name{1}, gpuArray (x))));
+%!     fail (sprintf ("y = %s (gpuArray (x))", name{1}));
 %!     continue;
 %!   end_try_catch
 %!   actual = gather (feval (name{1}, gpuArray (x)));

@@ -13,6 +13,10 @@
 %! check_binary ("plus minus times rdivide mod max",
 %!               type_pairs ({"uint8", "int32", "int64"}, {"double"}), 0);
 
+%!test # a whole divisor is exact
+%! x = int64 (2)^62 + int64 ([12345; -7]);
+%! assert_like_host (@rdivide, {x, [3, 7, -10, 0, -0, 2^40]});
+
 %!test # with single and logical
 %! seed_random (3);
 %! check_binary ("minus times", type_pairs ({"int16", "uint64"},

@@ -129,7 +129,7 @@
   X(SUBTRACT, T, T, f64, to_##T(whole_real_sum(whole_##T(a), -b)))                                 \
   X(SUBTRACT, T, f64, T, to_##T(whole_real_sum(whole_negative(whole_##T(b)), a)))                  \
   X(MULTIPLY, T, T, f64, to_##T(whole_real_product(whole_##T(a), b)))                              \
-  X(DIVIDE, T, T, f64, to_##T(whole_real_product(whole_##T(a), 1 / b)))                            \
+  X(DIVIDE, T, T, f64, to_##T(whole_real_quotient(whole_##T(a), b)))                               \
   X(DIVIDE, T, f64, T, to_##T(whole_f64(a / (f64)b)))                                              \
   GPU_COMPARISONS(X, T)                                                                            \
   X(MIN, T, T, T, a < b ? a : b)                                                                   \

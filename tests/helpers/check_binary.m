@@ -11,14 +11,18 @@ function check_binary (names, pairs, tolerance, finite = false)
         if (any (strcmp (name{1}, {"mod", "rem"})) && ! islogical (b))
           b(abs (double (b) + 1) <= 0.5 & double (a) <= -2^31) = 3;
         endif
-        ## The host also makes 0 of an int64 times -0.5.
-        if (isa (a, "int64") && isfloat (b))
-          b(b == -0.5 | b == -2) = -2.5;
-        elseif (isa (b, "int64") && isfloat (a))
-          a(a == -0.5) = -2.5;
-        endif
+        [a, b] = clear_of_host_faults (a, b);
+        [b, a] = clear_of_host_faults (b, a);
         assert_like_host (str2func (name{1}), {a, b}, tolerance, randi (2));
       endfor
     endfor
   endfor
+endfunction
+
+## The host is wrong for an int64 times -0.5, and for the least int64 in sums.
+function [n, x] = clear_of_host_faults (n, x)
+  if (isa (n, "int64") && isfloat (x))
+    x(x == -0.5) = -2.5;
+    n(n == intmin ("int64")) += 1;
+  endif
 endfunction

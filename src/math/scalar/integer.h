@@ -116,3 +116,8 @@ GPU_SCALAR_COLD whole whole_real_product(whole a, f64 y) {
     return make_whole(negative, product);
   return make_whole(negative, places > 128 ? 0 : ((product >> (places - 1)) + 1) / 2);
 }
+
+GPU_SCALAR whole whole_real_quotient(whole a, f64 y) {
+  return y == floor(y) && fabs(y) < 0x1p64 ? whole_quotient(a, whole_f64(y))
+                                           : whole_real_product(a, 1 / y);
+}
