@@ -1,6 +1,6 @@
 ## Functions with no method gather their arguments, and say so if asked.
 
-%!function y = center (x)
+%!function y = run_count (x)
 %!  y = isgpuarray (x);
 %!endfunction
 
@@ -55,7 +55,7 @@
 %! before = __gpu_counts__ ().fallbacks;
 %! assert (isgpuarray (struct ("a", g).a) && isgpuarray (deal (g)));
 %! assert (isgpuarray (setfield (struct (), "a", g).a));
-%! assert (isgpuarray (feval (@(x) x, g)) && center (g));
+%! assert (isgpuarray (feval (@(x) x, g)) && run_count (g));
 %! assert (isgpuarray (containers.Map ("a", g)("a")));
 %! assert (__gpu_counts__ ().fallbacks, before);
 
@@ -95,17 +95,20 @@
 %!   names = [names; __list_functions__(fullfile (root, folder{1}))];
 %! endfor
 %! names = setdiff (names, {"celldisp", "rng", "randi", "polyout", "condest", ...
-%!                          "normest1", "center"});
+%!                          "normest1", "run_count"});
 %! warning ("off", "all", "local");
 %! x = single ([4, 1, 2; 1, 5, 3; 2, 3, 9]);
 %! for name = names(! strncmp (names, "__", 2))'
 %!   try
 %!     expected = feval (name{1}, x);
 %!   catch
-%!     fail (sprintf ("y = %s (gpuArray (x))", name{1}));
-%!     continue;
+%!     expected = "error";
 %!   end_try_catch
-%!   actual = gather (feval (name{1}, gpuArray (x)));
+%!   try
+%!     actual = gather (feval (name{1}, gpuArray (x)));
+%!   catch
+%!     actual = "error";
+%!   end_try_catch
 %!   if (isnumeric (expected))
 %!     assert ([name{1}, difference(actual, expected, 8)], name{1});
 %!   else

@@ -135,3 +135,8 @@
 %!          {[], []}, {3, 1}, {1, 13}, {[1, 2], 1}, {1.5, 1}}
 %!   assert_like_host (@(varargin) sub2ind ([2, 3, 4], varargin{:}), s{1});
 %! endfor
+
+%!test # subscripts whose folded extent passes 2^32, in an array that is not stored
+%! c = gpuArray (uint8 (mod (0:2^17 - 1, 7)'));
+%! assert (gather (zeros (2^17, 2^17, "gpuArray")(2^33:2^33 + 1)), [0, 0]);
+%! assert (gather (repmat (c, [1, 1, 2^17])(3, 1, end)), uint8 (2));

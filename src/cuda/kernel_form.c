@@ -29,6 +29,13 @@ static int closest_dimension(const gpu_program *program, int access) {
   return closest;
 }
 
+static int64_t elements_read(const gpu_program *program, int access) {
+  int64_t count = 1;
+  for (int d = 0; d < program->rank; d++)
+    count *= program->accesses[access].stride[d] != 0 ? program->extent[d] : 1;
+  return count;
+}
+
 static void consider_staging(const gpu_program *program, int access, kernel_form *form) {
   const int d = closest_dimension(program, access);
   if (d > 0 && program->accesses[access].stride[0] != 0 && (!form->across || form->across == d) &&
@@ -59,7 +66,7 @@ void cuda_choose_form(const gpu_program *program, kernel_form *form) {
     }
 
   size_t bytes = 0;
-  int votes_for_adjacent = 0;
+  int64_t votes_for_adjacent = 0;
   bool slow = false;
   for (const gpu_step *step = program->steps; step < program->steps + program->step_count; step++) {
     slow |= step->kind == GPU_STEP_PRIMITIVE && gpu_primitives[step->source].op >= GPU_OP_POWER;
@@ -67,7 +74,7 @@ void cuda_choose_form(const gpu_program *program, kernel_form *form) {
     if (d < 0)
       continue;
     bytes += gpu_dtype_size(step->type);
-    votes_for_adjacent += d >= program->kept_rank ? 1 : -1;
+    votes_for_adjacent += (d >= program->kept_rank ? 1 : -1) * elements_read(program, step->source);
     if (program->reduction == GPU_NO_REDUCTION)
       consider_staging(program, step->source, form);
   }

@@ -3,6 +3,7 @@
 
 #include <utility>
 
+#include "core/product.h"
 #include "gpu_value.h"
 #include "methods.h"
 #include "product_methods.h"
@@ -15,8 +16,25 @@ octave_value as_value(const octave_base_value &value) {
   return octave_value(const_cast<octave_base_value *>(&value), true);
 }
 
+// Making lists of arguments and results would be a twentieth of the cost of a small sum.
+octave_value without_lists(const char *name, gpu_op op, const octave_value &a,
+                           const octave_value &b) {
+  try {
+    call self(name);
+    return self.result(self.make(gpu_binary_folded, op, self.node(a), self.node(b)));
+  } catch (const declined &) {
+    return dispatch(name, ovl(a, b), 1)(0);
+  }
+}
+
 template <int op>
 octave_value binary(const octave_base_value &a, const octave_base_value &b) {
+  if (op == octave_value::op_add)
+    return without_lists("plus", GPU_OP_ADD, as_value(a), as_value(b));
+  if (op == octave_value::op_sub)
+    return without_lists("minus", GPU_OP_SUBTRACT, as_value(a), as_value(b));
+  if (op == octave_value::op_el_mul)
+    return without_lists("times", GPU_OP_MULTIPLY, as_value(a), as_value(b));
   static const dispatcher function(octave_value::binary_op_fcn_name(octave_value::binary_op(op)));
   return function(ovl(as_value(a), as_value(b)), 1)(0);
 }

@@ -12,7 +12,10 @@ subscript_list::subscript_list(call &self, const octave_value_list &values,
                                const dim_vector &array_dims) {
   self.decline_unless(values.length() >= 1 && values.length() <= GPU_MOST_DIMS);
   core.rank = static_cast<int>(values.length());
-  extents = array_dims.redim(core.rank);
+  // Not redim, which in Octave 7 multiplies the folded extents in 32 bits.
+  extents = dim_vector(1, 1).redim(core.rank);
+  for (int d = 0; d < array_dims.ndims(); d++)
+    extents(std::min(d, core.rank - 1)) *= array_dims(d);
   for (int d = 0; d < core.rank; d++) {
     try {
       if (!is_gpu_value(values(d)) || !read_device(self, values(d), d))
