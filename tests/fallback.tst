@@ -97,6 +97,8 @@
 %! names = setdiff (names, {"celldisp", "rng", "randi", "polyout", "condest", ...
 %!                          "normest1", "run_count"});
 %! warning ("off", "all", "local");
+%! ## Formatting a usage message takes a quarter of a second.
+%! makeinfo_program ("true", "local");
 %! x = single ([4, 1, 2; 1, 5, 3; 2, 3, 9]);
 %! for name = names(! strncmp (names, "__", 2))'
 %!   try
