@@ -65,7 +65,7 @@ target_include_directories(__gpu__ SYSTEM PRIVATE ${OCTAVE_INCLUDES})
 target_link_libraries(__gpu__ PRIVATE gpu_core)
 # Parsing Octave's headers is most of the cost of compiling the binding.
 target_precompile_headers(__gpu__ PRIVATE <octave/oct.h> <octave/interpreter.h>)
-target_compile_options(__gpu__ PRIVATE -O1)
+target_compile_options(__gpu__ PRIVATE -O1 -fno-plt)
 # nodelete: CUDA's and OpenMP's threads outlive Octave's unloading of the file.
 target_link_options(__gpu__ PRIVATE LINKER:-z,nodelete LINKER:-Bsymbolic)
 configure_file(src/octave/PKG_ADD PKG_ADD COPYONLY)

@@ -12,18 +12,28 @@ struct gpu_owned {
   void (*release)(void *);
 };
 
+// Every operation opens a scope or two, so their lists are kept for the next.
+enum { FIRST_CAPACITY = 16, SPARE_LISTS = 4 };
+static struct gpu_owned *spare_lists[SPARE_LISTS];
+static int spare_count;
+
 void gpu_scope_close(gpu_scope *scope) {
   while (scope->count > 0) {
     const struct gpu_owned owned = scope->owned[--scope->count];
     owned.release(owned.thing);
   }
-  free(scope->owned);
+  if (scope->capacity == FIRST_CAPACITY && spare_count < SPARE_LISTS)
+    spare_lists[spare_count++] = scope->owned;
+  else
+    free(scope->owned);
   *scope = (gpu_scope){0};
 }
 
 gpu_status gpu_scope_own(gpu_scope *scope, void *thing, void (*release)(void *)) {
+  if (scope->capacity == 0 && spare_count > 0)
+    *scope = (gpu_scope){spare_lists[--spare_count], 0, FIRST_CAPACITY};
   if (scope->count == scope->capacity) {
-    const size_t capacity = 2 * scope->capacity + 16;
+    const size_t capacity = 2 * scope->capacity + FIRST_CAPACITY;
     struct gpu_owned *owned = realloc(scope->owned, capacity * sizeof *owned);
     if (!owned) {
       release(thing);

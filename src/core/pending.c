@@ -49,9 +49,11 @@ bool gpu_node_reads(const gpu_node *node, const gpu_buffer *buffer) {
 
 // Evaluating one value can take others off the list, so a marker keeps the place.
 static gpu_status finish(const gpu_buffer *buffer, const gpu_node *except) {
+  static gpu_node marker;
   gpu_status status = GPU_OK;
   for (gpu_node *node = pending.next; node != &pending && status == GPU_OK;) {
-    gpu_node marker = {.previous = node, .next = node->next};
+    marker.previous = node;
+    marker.next = node->next;
     node->next = node->next->previous = &marker;
     if (node != except && gpu_node_exists(node) && (!buffer || gpu_node_reads(node, buffer)))
       status = gpu_evaluate(node);

@@ -56,5 +56,5 @@ static void TYPED(substitute)(const gpu_triangle *t, bool adjoint, blas_int colu
     TYPED(trsv_)(half, mode, diagonal, &n, t->values, &stride, x, &step, 1, 1, 1);
   else
     TYPED(trsm_)
-    ("L", half, mode, diagonal, &n, &columns, &one, t->values, &stride, x, &n, 1, 1, 1, 1);
+  ("L", half, mode, diagonal, &n, &columns, &one, t->values, &stride, x, &n, 1, 1, 1, 1);
 }

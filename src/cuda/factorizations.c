@@ -220,6 +220,10 @@ static gpu_status run_lapack(gpu_scope *scope, lapack_job job) {
   GPU_REQUIRE(size >= 0, GPU_OUT_OF_MEMORY,
               "a %dx%d factor needs more workspace than cuSOLVER can address", m, n);
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, size, gpu_dtype_size(job.type), &work));
+  // geqrf reads parts of these before it writes them.
+  GPU_TRY(cuda_zero(work, size * gpu_dtype_size(job.type)));
+  if (k < 0)
+    GPU_TRY(cuda_zero(job.taus, gpu_min(m, n) * gpu_dtype_size(job.type)));
   GPU_TRY(new_info(scope, &device_info));
   GPU_TRY(check_solver(k < 0 ? BY_TYPE(job.type, cusolverDnDgeqrf, cusolverDnSgeqrf,
                                        cusolverDnZgeqrf, cusolverDnCgeqrf, solver, m, n, job.a, m,

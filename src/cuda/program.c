@@ -64,7 +64,7 @@ static int choose_lanes(const gpu_program *program, const kernel_form *form, int
   }
   while (lanes < limit && program->results * lanes < (int64_t)resident * KERNEL_THREADS / 2)
     lanes *= 2;
-  return (int)gpu_min(lanes, limit);
+  return (int)gpu_max(gpu_min(lanes, limit), 1);
 }
 
 static gpu_status launch_reduction(gpu_scope *scope, const gpu_program *program,

@@ -12,7 +12,7 @@ dim_vector common_size(call &self, const octave_value_list &arrays) {
   dim_vector size(1, 1);
   for (int i = 0; i < arrays.length(); i++) {
     const dim_vector own = arrays(i).dims();
-    size.resize(std::max(size.ndims(), own.ndims()), 1);
+    size.resize(int(std::max(size.ndims(), own.ndims())), 1);
     for (int d = 0; d < own.ndims(); d++) {
       self.decline_unless(own(d) == 1 || size(d) == 1 || own(d) == size(d));
       size(d) = own(d) == 1 ? size(d) : own(d);

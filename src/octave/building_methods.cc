@@ -61,7 +61,7 @@ octave_value_list repmat(call &self, arguments args, int) {
 // With `swapped`, the first vector runs along the rows, and the second down the columns.
 octave_value_list grids(call &self, arguments args, int rank, bool swapped, int nargout) {
   self.decline_unless(rank <= GPU_MOST_DIMS);
-  const auto vector = [&](int k) { return args(std::min<int>(k, args.length() - 1)); };
+  const auto vector = [&](int k) { return args(std::min<octave_idx_type>(k, args.length() - 1)); };
   const auto place = [&](int k) { return swapped && k < 2 ? 1 - k : k; };
   dim_vector dims = dim_vector(1, 1).redim(rank);
   for (int k = 0; k < rank; k++) {

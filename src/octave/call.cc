@@ -78,11 +78,6 @@ void call::fail(gpu_status status, const std::string &message) const {
   error_with_id(gpu_status_id(status), "%s: %s", m_function.c_str(), message.c_str());
 }
 
-void call::decline_unless(bool condition) const {
-  if (!condition)
-    throw declined();
-}
-
 gpu_node *call::existing_node(const octave_value &value, const char *name) {
   const gpu_value *resident = as_gpu_value(value);
   const int64_t empty[] = {0, 0};

@@ -39,7 +39,10 @@ public:
   void start_device() const;
   [[noreturn]] void fail(gpu_status status, const std::string &message) const;
 
-  void decline_unless(bool condition) const;
+  void decline_unless(bool condition) const {
+    if (!condition)
+      throw declined();
+  }
 
   // A full numeric or logical value as an operand of an expression; anything else is declined.
   gpu_node *node(const octave_value &value);

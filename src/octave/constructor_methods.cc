@@ -190,7 +190,7 @@ octave_value_list cast_to_class(call &self, const octave_value_list &args, int) 
 
 // The result lives where the model does.
 octave_value_list cast_like(call &self, const octave_value_list &args, int) {
-  gpu_dtype type;
+  gpu_dtype type = GPU_DOUBLE;
   self.decline_unless(is_word(args(1), "like"));
   if (!is_gpu_value(args(2)))
     return the_interpreter().feval("cast", ovl(self.host_value(args(0)), args(1), args(2)), 1);

@@ -80,7 +80,7 @@ octave_value gpu_value::gathered(const char *function) const {
 }
 
 // Such code would take an array of another class for double, and answer in the wrong class.
-octave_value gpu_value::as_doubles() const {
+octave_value gpu_value::for_compiled_code() const {
   if (issparse() || (numel() != 1 && std::string(gpu_dtype_class(type())) != "double"))
     refuse();
   note_fallback("gpuArray");

@@ -47,11 +47,13 @@ public:
   octave_value map(unary_mapper_t) const override { refuse(); }
 
   // For compiled code that reads its arguments, or a callback's results, as doubles.
-  double double_value(bool force) const override { return as_doubles().double_value(force); }
-  Complex complex_value(bool force) const override { return as_doubles().complex_value(force); }
-  NDArray array_value(bool force) const override { return as_doubles().array_value(force); }
+  double double_value(bool force) const override { return for_compiled_code().double_value(force); }
+  Complex complex_value(bool force) const override {
+    return for_compiled_code().complex_value(force);
+  }
+  NDArray array_value(bool force) const override { return for_compiled_code().array_value(force); }
   ComplexNDArray complex_array_value(bool force) const override {
-    return as_doubles().complex_array_value(force);
+    return for_compiled_code().complex_array_value(force);
   }
 
   // In value_display.cc.
@@ -102,7 +104,7 @@ public:
 
 private:
   [[noreturn]] static void refuse();
-  octave_value as_doubles() const;
+  octave_value for_compiled_code() const;
   bool displays_values() const;
 
   mutable gpu_node *m_node;

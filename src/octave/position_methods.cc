@@ -20,7 +20,7 @@ octave_value_list split(call &self, gpu_node *positions, const std::vector<int64
   octave_value_list subscripts;
   gpu_node *rest = self.make(gpu_cast, GPU_DOUBLE, positions);
   for (int d = 0; d < count - 1; d++) {
-    const double extent = d < static_cast<int>(extents.size()) ? extents[d] : 1;
+    const double extent = d < static_cast<int>(extents.size()) ? double(extents[d]) : 1;
     gpu_node *within = with_number(self, GPU_OP_REM, rest, extent);
     subscripts.append(self.result(with_number(self, GPU_OP_ADD, within, 1)));
     rest = self.make(gpu_unary, GPU_OP_FLOOR, with_number(self, GPU_OP_DIVIDE, rest, extent));
@@ -59,7 +59,7 @@ octave_value_list find(call &self, arguments args, int nargout) {
 
 // Sizes whose product a double holds exactly.
 std::vector<int64_t> array_size(call &self, const octave_value &value, int64_t &count) {
-  const std::vector<int64_t> extents = whole_numbers(self, value);
+  std::vector<int64_t> extents = whole_numbers(self, value);
   count = 1;
   for (const int64_t extent : extents)
     self.decline_unless(extent >= 1 && !__builtin_mul_overflow(count, extent, &count));
@@ -95,7 +95,8 @@ octave_value_list sub2ind(call &self, arguments args, int) {
     self.decline_unless(args(i).dims() == args(1).dims());
     const int64_t extent = i + 1 == args.length() ? count / stride : extents[i - 1];
     gpu_node *term = self.make(gpu_cast, GPU_DOUBLE, checked_positions(self, args(i), extent));
-    sum = self.make(gpu_binary, GPU_OP_ADD, sum, with_number(self, GPU_OP_MULTIPLY, term, stride));
+    sum = self.make(gpu_binary, GPU_OP_ADD, sum,
+                    with_number(self, GPU_OP_MULTIPLY, term, double(stride)));
     stride *= extent;
   }
   return self.result(sum);

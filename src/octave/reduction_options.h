@@ -27,7 +27,10 @@ struct reduction_options : gpu_sum_options {
 
   reduction_options(call &self, const gpu_node *x, const octave_value_list &args, int first,
                     int allowed)
-      : gpu_sum_options{dimension_bit(first_long_dimension(x)), GPU_DEFAULT_CLASS, false} {
+      : gpu_sum_options() {
+    dims = dimension_bit(first_long_dimension(x));
+    result_class = GPU_DEFAULT_CLASS;
+    omit_nan = false;
     int i = first;
     if (i < args.length() && !args(i).is_string())
       take_dims(self, self.host_value(args(i++)));

@@ -269,7 +269,7 @@ SparseComplexMatrix gpu_value::sparse_complex_matrix_value(bool) const {
 
 // For save -ascii, which writes bare numbers.
 Matrix gpu_value::matrix_value(bool force) const {
-  return (in_save() ? gathered("save") : as_doubles()).matrix_value(force);
+  return (in_save() ? gathered("save") : for_compiled_code()).matrix_value(force);
 }
 
 } // namespace gpu

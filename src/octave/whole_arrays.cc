@@ -61,7 +61,7 @@ public:
 
     octave_user_function *code = handle->user_function_value();
     require(code && !code->takes_varargs() && ++m_depth <= deepest_call);
-    const octave_value_list results =
+    octave_value_list results =
         values_of(code->special_expr(), bind(*handle, *code, args), outputs);
     m_depth--;
     return results;

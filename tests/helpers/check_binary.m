@@ -23,6 +23,6 @@ endfunction
 function [n, x] = clear_of_host_faults (n, x)
   if (isa (n, "int64") && isfloat (x))
     x(x == -0.5) = -2.5;
-    n(n == intmin ("int64")) += 1;
+    n = max (n, -intmax ("int64"));
   endif
 endfunction
