@@ -66,6 +66,8 @@ typedef struct {
 
 static gpu_status allocate(gpu_scope *scope, workspace *space) {
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, (int64_t)space->device_bytes, 1, &space->device));
+  // cuSOLVER reads parts of its workspace that it has not written.
+  GPU_TRY(cuda_zero(space->device, space->device_bytes));
   GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)space->host_bytes, 1, &space->host));
   return new_info(scope, &space->device_info);
 }
