@@ -190,6 +190,12 @@ static gpu_status svd_by_iteration(gpu_scope *scope, gpu_svd_job *job) {
 
 gpu_status cuda_svd(gpu_scope *scope, gpu_svd_job *job) {
   GPU_TRY(start_solver());
+  if (job->u) {
+    // cuSOLVER copies the factors about before it has filled them.
+    const int64_t m = gpu_dim(job->a, 0), n = gpu_dim(job->a, 1);
+    GPU_TRY(cuda_zero(job->u, m * (job->full ? m : n) * gpu_dtype_size(job->a->type)));
+    GPU_TRY(cuda_zero(job->v, n * n * gpu_dtype_size(job->a->type)));
+  }
   if (job->u && gpu_dim(job->a, 1) >= SMALLEST_POLAR_SVD) {
     gpu_scope attempt = {0};
     const gpu_status status = svd_by_polar_form(&attempt, job);

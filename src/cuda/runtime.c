@@ -15,9 +15,9 @@ static bool is_lost;
 static const char *const loss_advice =
     "the device is lost to this process, so save your host variables and restart Octave";
 
-// Small blocks that were lately freed. Reusing one saves two calls to the driver, which would be
-// half the cost of a small operation.
-enum { SPARE_BLOCKS = 16, LARGEST_SPARE_BLOCK = 1 << 20 };
+// Blocks that were lately freed. Reusing one saves two calls to the driver, which would be half the
+// cost of a small operation.
+enum { SPARE_BLOCKS = 16, LARGE_BLOCK = 1 << 20 };
 static struct {
   void *data;
   size_t bytes;
@@ -167,6 +167,9 @@ gpu_status cuda_allocate(size_t bytes, void **data) {
       spare[slot].data = NULL;
       return GPU_OK;
     }
+  // The pool must not grow while memory that it could use lies here.
+  if (bytes > LARGE_BLOCK)
+    free_spares();
   if (bytes > total_memory)
     return GPU_OUT_OF_MEMORY;
   const gpu_status status = take_from_pool(bytes, data);
@@ -186,8 +189,6 @@ void cuda_release(void *data, size_t bytes) {
   free_spare(slot);
   spare[slot].data = data;
   spare[slot].bytes = bytes;
-  if (bytes > LARGEST_SPARE_BLOCK)
-    free_spare(slot);
 }
 
 gpu_status cuda_zero(void *data, size_t bytes) {
