@@ -1,4 +1,4 @@
-## Live and pending arrays through all that can happen to a session.  What
+## Live and pending arrays through all that can happen to an Octave.  What
 ## concerns start-up and the choice of back end is in process.tst.
 
 %!shared arrays, intact
