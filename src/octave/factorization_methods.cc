@@ -30,7 +30,7 @@ std::string option(call &self, arguments args, int i, std::initializer_list<cons
   const bool is_zero =
       value.is_real_scalar() && value.is_double_type() && value.double_value() == 0;
   self.decline_unless(is_zero || (value.is_string() && value.ndims() == 2 && value.rows() == 1));
-  const std::string name = is_zero ? "0" : value.string_value();
+  std::string name = is_zero ? "0" : value.string_value();
   self.decline_unless(std::find(names.begin(), names.end(), name) != names.end());
   return name;
 }

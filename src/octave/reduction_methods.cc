@@ -122,7 +122,7 @@ octave_value_list norm(call &self, const octave_value_list &args, int) {
     if (name == "fro")
       of_elements = true;
     else
-      p = name == "inf" ? INFINITY : name == "-inf" ? -INFINITY : real_number(self, args(i));
+      p = name == "inf" ? HUGE_VAL : name == "-inf" ? -HUGE_VAL : real_number(self, args(i));
   }
   if (x->count == 0)
     return ovl(self.result(self.make(gpu_number, 0.0)));
