@@ -165,10 +165,6 @@ gpu_status gpu_sparse_borrow(gpu_scope *scope, gpu_dtype type, gpu_shape shape, 
   return GPU_OK;
 }
 
-bool gpu_array_exists(const gpu_array *array) {
-  return !array->buffer || array->buffer->data;
-}
-
 size_t gpu_array_bytes(const gpu_array *array) {
   return (size_t)array->count * gpu_dtype_size(array->type);
 }

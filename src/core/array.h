@@ -63,8 +63,6 @@ gpu_status gpu_sparse_borrow(gpu_scope *scope, gpu_dtype type, gpu_shape shape, 
                              const int64_t *column_starts, const int64_t *row_indices,
                              gpu_array **result);
 
-// False once the device has been reset.
-bool gpu_array_exists(const gpu_array *array);
 size_t gpu_array_bytes(const gpu_array *array);
 
 static inline bool gpu_is_sparse(const gpu_array *array) {

@@ -1,8 +1,6 @@
 // Functions of two arrays.
 #include "core/elementwise.h"
-#include "core/primitive_table.h"
 #include "core/reduce.h"
-#include "math/element.h"
 
 typedef struct {
   gpu_scope *scope;
@@ -23,16 +21,11 @@ static gpu_status apply_in(pair p, gpu_dtype working, gpu_dtype type, gpu_node *
   return gpu_cast(p.scope, type, *result, result);
 }
 
-static bool either(const pair *p, bool (*is)(gpu_dtype)) {
-  return is(p->a->type) || is(p->b->type);
-}
-
-static bool is_complex(gpu_dtype type) {
-  return gpu_is_complex(type);
-}
-
-static bool is_single(gpu_dtype type) {
-  return gpu_is_single(type);
+// To the precision of `type`, each staying real or complex.
+static gpu_status match_precision(pair *p, gpu_dtype type) {
+  const bool single = gpu_is_single(type);
+  return cast_both(p, gpu_float_type(single, gpu_is_complex(p->a->type)),
+                   gpu_float_type(single, gpu_is_complex(p->b->type)));
 }
 
 static gpu_status split(gpu_scope *scope, gpu_node **x) {
@@ -42,12 +35,10 @@ static gpu_status split(gpu_scope *scope, gpu_node **x) {
 }
 
 static gpu_status float_arithmetic(pair p, gpu_dtype type, gpu_node **result) {
-  const bool single = gpu_is_single(type);
-  GPU_TRY(cast_both(&p, gpu_float_type(single, gpu_is_complex(p.a->type)),
-                    gpu_float_type(single, gpu_is_complex(p.b->type))));
-  if (gpu_find_primitive(p.op, GPU_NO_TYPE, p.a->type, p.b->type) >= 0)
-    return gpu_apply(p.scope, p.op, p.a, p.b, result);
-  return apply_in(p, GPU_COMPLEX_DOUBLE, type, result);
+  GPU_TRY(match_precision(&p, type));
+  const gpu_status status = gpu_apply(p.scope, p.op, p.a, p.b, result);
+  // Some pairs of types have no primitive of their own.
+  return status == GPU_DECLINED ? apply_in(p, GPU_COMPLEX_DOUBLE, type, result) : status;
 }
 
 static gpu_status integer_arithmetic(pair p, gpu_dtype type, gpu_node **result) {
@@ -73,13 +64,11 @@ static gpu_status integer_power(pair p, gpu_dtype type, gpu_node **result) {
 }
 
 static double constant_or_nan(const gpu_node *x) {
-  return x->kind == GPU_NODE_CONSTANT && !gpu_is_complex(x->type)
-             ? gpu_load_element(x->type, &x->value, 0).re
-             : NAN;
+  return x->kind == GPU_NODE_CONSTANT && !gpu_is_complex(x->type) ? gpu_constant_value(x).re : NAN;
 }
 
 static bool is_nonfinite_constant(const gpu_node *x) {
-  return x->kind == GPU_NODE_CONSTANT && !isfinite(gpu_load_element(x->type, &x->value, 0).re);
+  return x->kind == GPU_NODE_CONSTANT && !isfinite(gpu_constant_value(x).re);
 }
 
 static bool is_whole_exponent(const gpu_node *x) {
@@ -101,9 +90,7 @@ static gpu_status has_complex_powers(pair p, bool *has) {
 }
 
 static gpu_status float_power(pair p, gpu_dtype type, gpu_node **result) {
-  const bool single = gpu_is_single(type);
-  GPU_TRY(cast_both(&p, gpu_float_type(single, gpu_is_complex(p.a->type)),
-                    gpu_float_type(single, gpu_is_complex(p.b->type))));
+  GPU_TRY(match_precision(&p, type));
   if (!gpu_is_complex(type)) {
     if (p.b->count == 1 && constant_or_nan(p.b) == 2)
       return gpu_apply(p.scope, GPU_OP_MULTIPLY, p.a, p.a, result);
@@ -114,12 +101,13 @@ static gpu_status float_power(pair p, gpu_dtype type, gpu_node **result) {
   }
   GPU_TRY(cast_both(&p, GPU_COMPLEX_DOUBLE, gpu_float_type(false, gpu_is_complex(p.b->type))));
   GPU_TRY(gpu_apply(p.scope, p.op, p.a, p.b, result));
-  return gpu_cast(p.scope, gpu_float_type(single, true), *result, result);
+  return gpu_cast(p.scope, gpu_float_type(gpu_is_single(type), true), *result, result);
 }
 
 static gpu_status compare(pair p, gpu_node **result) {
   const bool has_integer = gpu_is_integer(p.a->type) || gpu_is_integer(p.b->type);
-  GPU_DECLINE_UNLESS(!(has_integer && either(&p, is_complex)));
+  const gpu_dtype common = gpu_common_float(p.a->type, p.b->type);
+  GPU_DECLINE_UNLESS(!(has_integer && gpu_is_complex(common)));
   if (gpu_is_int64(p.a->type) && p.a->type == p.b->type)
     return gpu_apply(p.scope, p.op, p.a, p.b, result);
   gpu_node *order = NULL;
@@ -129,8 +117,7 @@ static gpu_status compare(pair p, gpu_node **result) {
     GPU_TRY(gpu_apply(p.scope, GPU_OP_SPLIT_ORDER, p.a, p.b, &order));
     return gpu_binary_number(p.scope, p.op, order, 0, result);
   }
-  const gpu_dtype type =
-      gpu_float_type(either(&p, is_single) && !has_integer, either(&p, is_complex));
+  const gpu_dtype type = has_integer ? GPU_DOUBLE : common;
   if (!gpu_is_complex(type) || p.op >= GPU_OP_EQUAL)
     return apply_in(p, type, GPU_LOGICAL, result);
   // To Octave, a real number has the angle 0 even if it is negative.
@@ -167,8 +154,7 @@ static bool may_stay_unsettled(const pair *p) {
 }
 
 static bool is_conjugate(const gpu_node *x, const gpu_node *of) {
-  return x->kind == GPU_NODE_PRIMITIVE && gpu_primitives[x->primitive].op == GPU_OP_CONJ &&
-         x->operands[0] == of;
+  return gpu_is_operation(x, GPU_OP_CONJ) && x->operands[0] == of;
 }
 
 gpu_status gpu_binary(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu_node **result) {
@@ -211,8 +197,8 @@ gpu_status gpu_binary(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu
     // fall through
   case GPU_OP_ATAN2:
   case GPU_OP_COMPLEX:
-    GPU_DECLINE_UNLESS(!either(&p, is_complex));
-    type = gpu_float_type(either(&p, is_single), false);
+    type = gpu_common_float(p.a->type, p.b->type);
+    GPU_DECLINE_UNLESS(!gpu_is_complex(type));
     GPU_TRY(cast_both(&p, type, type));
     return gpu_apply(scope, op, p.a, p.b, result);
   default:

@@ -4,7 +4,6 @@
 #include "core/primitive_table.h"
 #include "core/reduce.h"
 #include "core/view.h"
-#include "math/element.h"
 
 enum { WORTH_A_FIRST_LOOK = 1 << 18 };
 
@@ -26,7 +25,7 @@ gpu_status gpu_cast(gpu_scope *scope, gpu_dtype type, gpu_node *x, gpu_node **re
 gpu_status gpu_truth(gpu_scope *scope, gpu_node *x, gpu_node **result) {
   bool has_nan = false;
   if (x->kind == GPU_NODE_CONSTANT) {
-    const gpu_element value = gpu_load_element(x->type, &x->value, 0);
+    const gpu_element value = gpu_constant_value(x);
     has_nan = isnan(value.re) || isnan(value.im);
   } else if (gpu_is_float(x->type)) {
     gpu_node *nans = NULL;
@@ -61,7 +60,7 @@ gpu_status gpu_settle(gpu_scope *scope, gpu_node *x, gpu_node **result) {
     return GPU_OK;
   bool is_complex = false;
   if (x->kind == GPU_NODE_CONSTANT) {
-    is_complex = x->count > 0 && gpu_load_element(x->type, &x->value, 0).im != 0;
+    is_complex = x->count > 0 && gpu_constant_value(x).im != 0;
   } else {
     if (x->count >= WORTH_A_FIRST_LOOK)
       GPU_TRY(corner_is_complex(scope, x, &is_complex));

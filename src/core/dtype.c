@@ -35,6 +35,11 @@ gpu_dtype gpu_float_type(bool single, bool is_complex) {
   return single ? GPU_SINGLE : GPU_DOUBLE;
 }
 
+gpu_dtype gpu_common_float(gpu_dtype a, gpu_dtype b) {
+  return gpu_float_type(gpu_is_single(a) || gpu_is_single(b),
+                        gpu_is_complex(a) || gpu_is_complex(b));
+}
+
 double gpu_epsilon(gpu_dtype type) {
   return gpu_is_single(type) ? FLT_EPSILON : DBL_EPSILON;
 }
@@ -42,7 +47,7 @@ double gpu_epsilon(gpu_dtype type) {
 gpu_status gpu_promote(gpu_dtype a, gpu_dtype b, gpu_dtype *result) {
   const bool is_complex = gpu_is_complex(a) || gpu_is_complex(b);
   if (!gpu_is_integer(a) && !gpu_is_integer(b)) {
-    *result = gpu_float_type(gpu_is_single(a) || gpu_is_single(b), is_complex);
+    *result = gpu_common_float(a, b);
     return GPU_OK;
   }
   *result = gpu_is_integer(a) ? a : b;

@@ -44,6 +44,8 @@ GPU_INLINE int64_t gpu_reals(gpu_dtype type, int64_t count) {
 size_t gpu_dtype_size(gpu_dtype type);
 const char *gpu_dtype_class(gpu_dtype type);
 gpu_dtype gpu_float_type(bool single, bool is_complex);
+// Single if either is single, and complex if either is complex.
+gpu_dtype gpu_common_float(gpu_dtype a, gpu_dtype b);
 double gpu_epsilon(gpu_dtype type);
 
 // The type of a + b, which Octave leaves undefined for some pairs.

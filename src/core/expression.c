@@ -3,7 +3,6 @@
 
 #include "core/evaluate.h"
 #include "core/primitive_table.h"
-#include "math/element.h"
 
 // Below this many results, repeating a slow operation costs less than another launch.
 enum { WORTH_A_LAUNCH = 1 << 16 };
@@ -46,6 +45,10 @@ static gpu_status new_broadcast(gpu_scope *scope, gpu_node_kind kind, gpu_dtype 
   return GPU_OK;
 }
 
+bool gpu_is_operation(const gpu_node *node, gpu_op op) {
+  return node->kind == GPU_NODE_PRIMITIVE && gpu_primitives[node->primitive].op == op;
+}
+
 // Judged from the operands alone. Minus zero may slip through, so a quotient is not trusted.
 static bool stays_nonnegative(gpu_op op, const gpu_node *a, const gpu_node *b) {
   const bool a_fixed = a->nonnegative && a->kind == GPU_NODE_CONSTANT;
@@ -62,7 +65,7 @@ static bool stays_nonnegative(gpu_op op, const gpu_node *a, const gpu_node *b) {
   case GPU_OP_MIN:
   case GPU_OP_POWER: return both;
   case GPU_OP_MULTIPLY: return both || a == b;
-  case GPU_OP_DIVIDE: return both && b_fixed && gpu_load_element(b->type, &b->value, 0).re > 0;
+  case GPU_OP_DIVIDE: return both && b_fixed && gpu_constant_value(b).re > 0;
   case GPU_OP_MAX: return both || a_fixed || b_fixed;
   default: return false;
   }

@@ -5,6 +5,7 @@
 #pragma once
 
 #include "core/array.h"
+#include "math/element.h"
 #include "math/program.h"
 
 GPU_BEGIN_C
@@ -67,6 +68,11 @@ static inline bool gpu_node_is_plain(const gpu_node *node) {
 static inline int64_t gpu_extent(const gpu_node *node, int64_t d) {
   return d < node->shape.rank ? node->shape.dims[d] : 1;
 }
+static inline gpu_element gpu_constant_value(const gpu_node *constant) {
+  return gpu_load_element(constant->type, &constant->value, 0);
+}
+// Whether the node is this primitive operation, still to be done.
+bool gpu_is_operation(const gpu_node *node, gpu_op op);
 
 // A host array is uploaded, unless it is 1x1. A device array must not be written to afterwards.
 gpu_status gpu_node_of(gpu_scope *scope, gpu_array *array, gpu_node **result);

@@ -2,7 +2,6 @@
 
 #include "core/elementwise.h"
 #include "core/evaluate.h"
-#include "core/primitive_table.h"
 #include "core/reduce.h"
 #include "core/view.h"
 
@@ -26,8 +25,7 @@ gpu_status gpu_require_finite(gpu_scope *scope, gpu_node *a) {
 gpu_status gpu_matrix_type(const gpu_node *a, const gpu_node *b, gpu_dtype *type) {
   GPU_DECLINE_UNLESS(a->shape.rank == 2 && b->shape.rank == 2 && !gpu_is_integer(a->type) &&
                      !gpu_is_integer(b->type));
-  *type = gpu_float_type(gpu_is_single(a->type) || gpu_is_single(b->type),
-                         gpu_is_complex(a->type) || gpu_is_complex(b->type));
+  *type = gpu_common_float(a->type, b->type);
   return GPU_OK;
 }
 
@@ -134,10 +132,6 @@ gpu_status gpu_scale_rows(gpu_scope *scope, gpu_node *d, bool divides, gpu_node 
     GPU_TRY(gpu_select(scope, usable, x, zero, &x));
   }
   return gpu_padded(scope, x, rows, gpu_extent(x, 1), result);
-}
-
-bool gpu_is_operation(const gpu_node *node, gpu_op op) {
-  return node->kind == GPU_NODE_PRIMITIVE && gpu_primitives[node->primitive].op == op;
 }
 
 static gpu_array *find_block(const gpu_node *x, gpu_gemm_factor *factor) {

@@ -43,7 +43,4 @@ gpu_status gpu_scale_rows(gpu_scope *scope, gpu_node *d, bool divides, gpu_node 
 // transpose or adjoint. `array` gets that array, kept in the scope.
 gpu_status gpu_locate(gpu_scope *scope, gpu_node *x, gpu_gemm_factor *factor, gpu_array **array);
 
-// Whether the node is this primitive operation, still to be done.
-bool gpu_is_operation(const gpu_node *node, gpu_op op);
-
 GPU_END_C

@@ -6,7 +6,6 @@
 #include "core/memory.h"
 #include "core/pending.h"
 #include "core/transfer.h"
-#include "math/element.h"
 
 gpu_node *gpu_node_retain(gpu_node *node) {
   if (node)
@@ -107,9 +106,8 @@ gpu_walk gpu_dense_walk(gpu_shape shape) {
 static gpu_status new_constant(gpu_scope *scope, gpu_dtype type, gpu_scalar value, gpu_shape shape,
                                gpu_node **result) {
   GPU_TRY(gpu_node_new(scope, GPU_NODE_CONSTANT, type, shape, result));
-  const gpu_element element = gpu_load_element(type, &value, 0);
   (*result)->value = value;
-  (*result)->nonnegative = !gpu_is_complex(type) && element.re >= 0;
+  (*result)->nonnegative = !gpu_is_complex(type) && gpu_constant_value(*result).re >= 0;
   return GPU_OK;
 }
 

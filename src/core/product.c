@@ -67,7 +67,7 @@ static bool absorb(const gpu_node *constant, gpu_dtype type, double *gain) {
       (constant->type != GPU_DOUBLE &&
        constant->type != gpu_float_type(gpu_is_single(type), false)))
     return false;
-  const double joined = *gain * gpu_load_element(constant->type, &constant->value, 0).re;
+  const double joined = *gain * gpu_constant_value(constant).re;
   if (!(fabs(joined) >= 0x1p-24 && fabs(joined) <= 0x1p24))
     return false;
   *gain = joined;

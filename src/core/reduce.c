@@ -59,7 +59,7 @@ gpu_status gpu_reduce(gpu_scope *scope, gpu_reduction reduction, gpu_node *x, un
 static gpu_status read_number(gpu_scope *scope, gpu_node *x, double *number) {
   gpu_element value;
   if (x->kind == GPU_NODE_CONSTANT) {
-    value = gpu_load_element(x->type, &x->value, 0);
+    value = gpu_constant_value(x);
   } else {
     GPU_TRY(gpu_evaluate(x));
     GPU_TRY(gpu_scalar_value(scope, x->array, &value));

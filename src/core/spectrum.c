@@ -8,6 +8,7 @@
 #include "core/product.h"
 #include "core/qr.h"
 #include "core/reduce.h"
+#include "core/shapes.h"
 
 static gpu_status require_moderate(gpu_dtype type, double norm) {
   const double most = gpu_is_single(type) ? 1e12 : 1e130;
@@ -17,6 +18,20 @@ static gpu_status require_moderate(gpu_dtype type, double norm) {
 static gpu_status new_values(gpu_scope *scope, const gpu_array *a, gpu_array **values) {
   return gpu_matrix_new(scope, GPU_DEVICE, gpu_float_type(gpu_is_single(a->type), false),
                         gpu_dim(a, 1), 1, values);
+}
+
+// From this order on, 6*n^2 overflows 32 bits, and cuSOLVER has been seen to report success with
+// only the diagonal of its bidiagonal form.
+enum { FIRST_DOUBTFUL_ORDER = 18919 };
+
+static gpu_status require_descending(gpu_scope *scope, gpu_node *values) {
+  gpu_node *steps = NULL;
+  bool wrong = false;
+  GPU_TRY(gpu_padded(scope, values, values->count + 1, 1, &values));
+  GPU_TRY(gpu_difference(scope, values, 0, &steps));
+  GPU_TRY(gpu_binary_number(scope, GPU_OP_GREATER, steps, 0, &steps));
+  GPU_TRY(gpu_holds_anywhere(steps, &wrong));
+  return wrong ? GPU_DECLINED : GPU_OK;
 }
 
 // For a matrix that is not wide. u and v are both NULL, or neither.
@@ -34,6 +49,8 @@ static gpu_status decompose(gpu_scope *scope, gpu_array *a, bool full, gpu_node 
   }
   GPU_TRY(gpu_backend_in_use->linalg->svd(scope, &job));
   GPU_TRY(gpu_node_of(scope, s, values));
+  if (n >= FIRST_DOUBTFUL_ORDER)
+    GPU_TRY(require_descending(scope, *values));
   if (!u)
     return GPU_OK;
   GPU_TRY(gpu_node_of(scope, left, u));

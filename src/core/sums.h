@@ -1,5 +1,4 @@
-// Sums, products and the statistics made of them, with Octave's classes. Bit d of `dims` is set to
-// reduce dimension d.
+// Sums, products and tests, with Octave's classes. Bit d of `dims` is set to reduce dimension d.
 #pragma once
 
 #include "core/expression.h"
@@ -39,19 +38,5 @@ gpu_status gpu_any(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options
                    gpu_node **result);
 gpu_status gpu_all(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
                    gpu_node **result);
-
-// Whether a plain sum in double is as accurate for x as gpu_mean is.
-bool gpu_mean_can_fuse(const gpu_node *x, const gpu_sum_options *options);
-gpu_status gpu_fused_mean(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
-                          gpu_node **result);
-
-typedef struct {
-  gpu_node *variance, *deviation, *mean;
-} gpu_spread;
-
-// Of a floating-point x. It divides by n for a whole population, else by n - 1. Unless `with_mean`,
-// the result may lack the mean, and long lines of real values are then read once instead of twice.
-gpu_status gpu_variance(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
-                        bool population, bool with_mean, gpu_spread *result);
 
 GPU_END_C

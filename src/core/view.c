@@ -28,11 +28,6 @@ static gpu_walk through_window(const gpu_walk *walk, const gpu_window *window) {
   return seen;
 }
 
-gpu_walk gpu_window_walk(gpu_shape shape, const gpu_window *window) {
-  const gpu_walk dense = gpu_dense_walk(shape);
-  return through_window(&dense, window);
-}
-
 // Each new dimension must fit evenly into a run of old ones that has a single stride.
 static bool reshape_walk(const change *change, gpu_walk *walk) {
   const gpu_walk old = *walk;

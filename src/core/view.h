@@ -17,8 +17,6 @@ typedef struct {
 
 // The window that shows all of an array, to be edited. Every one of its GPU_MOST_DIMS is set.
 gpu_window gpu_whole_window(gpu_shape shape);
-// Where the elements of a window lie in a contiguous array of this shape.
-gpu_walk gpu_window_walk(gpu_shape shape, const gpu_window *window);
 
 gpu_status gpu_view(gpu_scope *scope, gpu_node *x, const gpu_window *window, gpu_node **result);
 // The shape must have as many elements as x.

@@ -2,38 +2,15 @@
 
 #include <stdio.h>
 
-#include "cuda/libraries.h"
 #include "cuda/operations.h"
 
 gpu_launch cuda_launch;
 int cuda_device_index;
-static cudaMemPool_t pool;
-static size_t total_memory;
 static void (*closers[16])(void);
 // CUDA cannot give a process a new context once an error has destroyed the old one.
 static bool is_lost;
 static const char *const loss_advice =
     "the device is lost to this process, so save your host variables and restart Octave";
-
-// Blocks that were lately freed. Reusing one saves two calls to the driver, which would be half the
-// cost of a small operation.
-enum { SPARE_BLOCKS = 16, LARGE_BLOCK = 1 << 20 };
-static struct {
-  void *data;
-  size_t bytes;
-} spare[SPARE_BLOCKS];
-
-// A failure stays CUDA's last error, which the next launch reports.
-static void free_spare(int slot) {
-  if (spare[slot].data)
-    cudaFreeAsync(spare[slot].data, cuda_launch.stream);
-  spare[slot].data = NULL;
-}
-
-static void free_spares(void) {
-  for (int slot = 0; slot < SPARE_BLOCKS; slot++)
-    free_spare(slot);
-}
 
 gpu_status cuda_check(cudaError_t error, const char *call) {
   if (error == cudaSuccess)
@@ -70,18 +47,10 @@ static gpu_status open_parts(int index) {
               "the package's kernels cannot run on this card (%s); they need compute "
               "capability 7.5, and the package to be installed for the card",
               cudaGetErrorString(probe));
-  size_t available = 0;
-  CUDA_TRY(cudaMemGetInfo(&available, &total_memory));
   CUDA_TRY(
       cudaDeviceGetAttribute(&cuda_launch.multiprocessors, cudaDevAttrMultiProcessorCount, index));
   CUDA_TRY(cudaStreamCreateWithFlags(&cuda_launch.stream, cudaStreamNonBlocking));
-
-  const struct cudaMemPoolProps properties = {
-      .allocType = cudaMemAllocationTypePinned,
-      .location = {.type = cudaMemLocationTypeDevice, .id = index}};
-  uint64_t keep_everything = UINT64_MAX;
-  CUDA_TRY(cudaMemPoolCreate(&pool, &properties));
-  CUDA_TRY(cudaMemPoolSetAttribute(pool, cudaMemPoolAttrReleaseThreshold, &keep_everything));
+  GPU_TRY(cuda_open_pool());
   CUDA_TRY(cudaMalloc((void **)&cuda_launch.meeting, sizeof(gpu_meeting)));
   GPU_TRY(cuda_zero(cuda_launch.meeting, sizeof(gpu_meeting)));
   return cuda_open_transfers();
@@ -105,18 +74,15 @@ void cuda_at_close(void (*release)(void)) {
 
 // A failure here means that the context is lost, which the next cuda_open reports.
 void cuda_close(void) {
-  free_spares();
+  cuda_free_spares();
   is_lost |= cudaDeviceSynchronize() != cudaSuccess && cuda_launch.stream;
   for (size_t slot = 0; slot < sizeof closers / sizeof *closers && closers[slot]; slot++)
     closers[slot]();
-  cuda_close_libraries();
   cuda_close_transfers();
   cudaFree(cuda_launch.meeting);
-  if (pool)
-    cudaMemPoolDestroy(pool);
+  cuda_close_pool();
   if (cuda_launch.stream)
     cudaStreamDestroy(cuda_launch.stream);
-  pool = NULL;
   cuda_launch = (gpu_launch){0};
   cudaGetLastError();
 }
@@ -134,61 +100,12 @@ gpu_status cuda_describe(gpu_device_info *info) {
   info->multiprocessors = properties.multiProcessorCount;
   CUDA_TRY(cudaDriverGetVersion(&info->driver_version));
   CUDA_TRY(cudaRuntimeGetVersion(&info->toolkit_version));
-  uint64_t reserved = 0, used = 0;
-  free_spares();
-  CUDA_TRY(cudaMemGetInfo(&info->available_memory, &info->total_memory));
-  CUDA_TRY(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrReservedMemCurrent, &reserved));
-  CUDA_TRY(cudaMemPoolGetAttribute(pool, cudaMemPoolAttrUsedMemCurrent, &used));
-  info->available_memory += reserved - used;
-  return GPU_OK;
+  return cuda_measure_memory(info);
 }
 
 gpu_status cuda_synchronise(void) {
   CUDA_TRY(cudaStreamSynchronize(cuda_launch.stream));
   return GPU_OK;
-}
-
-gpu_status cuda_trim_pool(void) {
-  free_spares();
-  GPU_TRY(cuda_synchronise());
-  CUDA_TRY(cudaMemPoolTrimTo(pool, 0));
-  return GPU_OK;
-}
-
-static gpu_status take_from_pool(size_t bytes, void **data) {
-  CUDA_TRY(cudaMallocFromPoolAsync(data, bytes, pool, cuda_launch.stream));
-  return GPU_OK;
-}
-
-gpu_status cuda_allocate(size_t bytes, void **data) {
-  for (int slot = 0; slot < SPARE_BLOCKS; slot++)
-    if (spare[slot].data && spare[slot].bytes == bytes) {
-      *data = spare[slot].data;
-      spare[slot].data = NULL;
-      return GPU_OK;
-    }
-  // The pool must not grow while memory that it could use lies here.
-  if (bytes > LARGE_BLOCK)
-    free_spares();
-  if (bytes > total_memory)
-    return GPU_OUT_OF_MEMORY;
-  const gpu_status status = take_from_pool(bytes, data);
-  if (status != GPU_OUT_OF_MEMORY)
-    return status;
-  GPU_TRY(cuda_trim_pool());
-  return take_from_pool(bytes, data);
-}
-
-void cuda_release(void *data, size_t bytes) {
-  static int evicted;
-  int slot = 0;
-  while (slot < SPARE_BLOCKS && spare[slot].data)
-    slot++;
-  if (slot == SPARE_BLOCKS)
-    slot = evicted = (evicted + 1) % SPARE_BLOCKS;
-  free_spare(slot);
-  spare[slot].data = data;
-  spare[slot].bytes = bytes;
 }
 
 gpu_status cuda_zero(void *data, size_t bytes) {

@@ -16,9 +16,16 @@ void cuda_close(void);
 void cuda_at_close(void (*release)(void));
 gpu_status cuda_describe(gpu_device_info *info);
 gpu_status cuda_synchronise(void);
+gpu_status cuda_zero(void *data, size_t bytes);
 
+// In pool.c.
+gpu_status cuda_open_pool(void);
+// Only after cuda_free_spares, and with the device idle.
+void cuda_close_pool(void);
+gpu_status cuda_measure_memory(gpu_device_info *info);
 gpu_status cuda_allocate(size_t bytes, void **data);
 void cuda_release(void *data, size_t bytes);
-gpu_status cuda_zero(void *data, size_t bytes);
+// Gives the pool the blocks that were kept back for reuse.
+void cuda_free_spares(void);
 // Gives the pool's idle memory back to the driver.
 gpu_status cuda_trim_pool(void);

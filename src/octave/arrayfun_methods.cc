@@ -24,7 +24,7 @@ dim_vector common_size(call &self, const octave_value_list &arrays) {
 octave_value broadcast(call &self, const octave_value &value, const dim_vector &size) {
   gpu_node *x = self.node(value);
   if (value.dims() == size)
-    return self.result(self.make(gpu_reshape, x, x->shape));
+    return self.narrowing_result(x);
   self.decline_unless(size.ndims() <= GPU_MOST_DIMS);
   gpu_window window = gpu_whole_window(x->shape);
   window.rank = int(size.ndims());

@@ -3,13 +3,10 @@
 #include "core/shapes.h"
 #include "core/view.h"
 #include "methods.h"
-#include "subscripts.h"
 
 namespace gpu {
 
 namespace {
-
-using arguments = const octave_value_list &;
 
 // The first integer class wins, then single, then double.
 gpu_dtype joined_type(gpu_dtype a, gpu_dtype b) {
@@ -17,13 +14,12 @@ gpu_dtype joined_type(gpu_dtype a, gpu_dtype b) {
     return gpu_is_integer(a) ? a : b;
   if (a == GPU_LOGICAL && b == GPU_LOGICAL)
     return a;
-  return gpu_float_type(gpu_is_single(a) || gpu_is_single(b),
-                        gpu_is_complex(a) || gpu_is_complex(b));
+  return gpu_common_float(a, b);
 }
 
 octave_value_list concatenate(call &self, arguments args, int) {
   const bool is_cat = self.function() == "cat";
-  const int dim = is_cat ? plain_dimension(self, args(0)) : self.function() == "horzcat";
+  const int dim = is_cat ? self.plain_dimension(args(0)) : self.function() == "horzcat";
   std::vector<gpu_node *> parts;
   gpu_dtype type = GPU_LOGICAL;
   dim_vector dims = args(is_cat).dims();
@@ -39,23 +35,23 @@ octave_value_list concatenate(call &self, arguments args, int) {
       part = self.make(gpu_settle, part);
       self.decline_unless(!gpu_is_complex(part->type));
     }
-  return moved(self,
-               self.make(gpu_concatenate, parts.data(), parts.size(), dim, type, to_shape(dims)));
+  return self.narrowing_result(
+      self.make(gpu_concatenate, parts.data(), parts.size(), dim, type, to_shape(dims)));
 }
 
 octave_value_list repmat(call &self, arguments args, int) {
   gpu_node *x = self.node(args(0));
   std::vector<int64_t> times;
   for (int i = 1; i < args.length(); i++)
-    for (const int64_t copies : whole_numbers(self, args(i)))
+    for (const int64_t copies : self.whole_numbers(args(i)))
       times.push_back(copies);
   self.decline_unless(args.length() <= 3 || static_cast<int>(times.size()) == args.length() - 1);
   if (times.size() == 1)
     times.push_back(times[0]);
   self.decline_unless(times.size() <= GPU_MOST_DIMS &&
                       *std::min_element(times.begin(), times.end()) >= 0);
-  return moved(self,
-               self.make(gpu_tile, x, gpu_shape{static_cast<int>(times.size()), times.data()}));
+  return self.narrowing_result(
+      self.make(gpu_tile, x, gpu_shape{static_cast<int>(times.size()), times.data()}));
 }
 
 // With `swapped`, the first vector runs along the rows, and the second down the columns.
@@ -70,8 +66,8 @@ octave_value_list grids(call &self, arguments args, int rank, bool swapped, int 
   }
   octave_value_list results;
   for (int k = 0; k < std::max(nargout, 1); k++)
-    results.append(
-        moved(self, self.make(gpu_spread, self.node(vector(k)), place(k), to_shape(dims))));
+    results.append(self.narrowing_result(
+        self.make(gpu_spread, self.node(vector(k)), place(k), to_shape(dims))));
   return results;
 }
 
@@ -87,23 +83,24 @@ octave_value_list ndgrid(call &self, arguments args, int nargout) {
 
 octave_value_list triangle(call &self, arguments args, int) {
   gpu_node *x = self.node(args(0));
-  const int64_t k = args.length() > 1 ? whole_number(self, args(1)) : 0;
+  const int64_t k = args.length() > 1 ? self.whole_number(args(1)) : 0;
   self.decline_unless(x->shape.rank == 2);
   const gpu_op side = self.function() == "tril" ? GPU_OP_LESS_EQUAL : GPU_OP_GREATER_EQUAL;
-  return moved(self, self.make(gpu_band, x, side, k));
+  return self.narrowing_result(self.make(gpu_band, x, side, k));
 }
 
 octave_value_list diag(call &self, arguments args, int) {
   gpu_node *x = self.node(args(0));
-  const int64_t k = args.length() > 1 ? whole_number(self, args(1)) : 0;
+  const int64_t k = args.length() > 1 ? self.whole_number(args(1)) : 0;
   const dim_vector dims = args(0).dims();
   self.decline_unless(dims.ndims() == 2 && std::abs(k) <= INT_MAX);
   if (dims.zero_by_zero())
-    return moved(self, x);
+    return self.narrowing_result(x);
   if (!dims.isvector())
-    return moved(self, self.make(gpu_diagonal_of, x, k));
+    return self.narrowing_result(self.make(gpu_diagonal_of, x, k));
   const int64_t side = x->count + std::abs(k);
-  return moved(self, self.make(gpu_diagonal_matrix, x, k, to_shape(dim_vector(side, side))));
+  return self.narrowing_result(
+      self.make(gpu_diagonal_matrix, x, k, to_shape(dim_vector(side, side))));
 }
 
 octave_value_list kron(call &self, arguments args, int) {
@@ -113,13 +110,11 @@ octave_value_list kron(call &self, arguments args, int) {
     self.decline_unless(product->shape.rank == 2 && factor->shape.rank == 2);
     product = self.make(gpu_settle, product);
     factor = self.make(gpu_settle, factor);
-    const gpu_dtype type =
-        gpu_float_type(gpu_is_single(product->type) || gpu_is_single(factor->type),
-                       gpu_is_complex(product->type) || gpu_is_complex(factor->type));
+    const gpu_dtype type = gpu_common_float(product->type, factor->type);
     product = self.make(gpu_kronecker, self.make(gpu_cast, type, product),
                         i == 1 && args(0).is_diag_matrix(), self.make(gpu_cast, type, factor));
   }
-  return moved(self, product);
+  return self.narrowing_result(product);
 }
 
 octave_value_list merge(call &self, arguments args, int) {
@@ -133,8 +128,8 @@ octave_value_list merge(call &self, arguments args, int) {
   for (const gpu_node *value : {yes, no})
     self.decline_unless(value->count == 1 || gpu_equal_shapes(value->shape, mask->shape));
   const gpu_dtype type = joined_type(yes->type, no->type);
-  return moved(self, self.make(gpu_select, mask, self.make(gpu_cast, type, yes),
-                               self.make(gpu_cast, type, no)));
+  return self.narrowing_result(
+      self.make(gpu_select, mask, self.make(gpu_cast, type, yes), self.make(gpu_cast, type, no)));
 }
 
 const method_table table{

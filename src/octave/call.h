@@ -4,21 +4,14 @@
 #include <octave/oct.h>
 
 #include <climits>
-#include <exception>
 #include <string>
+#include <vector>
 
 #include "core/expression.h"
+#include "hooks.h"
 #include "host_array.h"
 
 namespace gpu {
-
-// Connects the core to Octave's allocator and to Ctrl-C.
-void install_core_hooks(octave::interpreter &interpreter);
-octave::interpreter &the_interpreter();
-
-// C++ exceptions must not unwind the C core. A callback parks its exception here and returns
-// GPU_HOST_EXCEPTION; call::check throws it again.
-gpu_status park_current_exception();
 
 // Thrown by a method, to leave the call to Octave on the host.
 struct declined {};
@@ -57,12 +50,13 @@ public:
   }
   // The node as a gpuArray.
   octave_value result(gpu_node *node);
+  // The same elements, but to be made real if they have no imaginary part, as a function's are.
+  gpu_node *narrowing(gpu_node *node);
+  octave_value narrowing_result(gpu_node *node) { return result(narrowing(node)); }
   // A value with any gpuArray gathered, for small arguments such as sizes and dimensions.
   octave_value host_value(const octave_value &value);
   // A gpuArray with the values of a host array.
   octave_value upload(const octave_value &value, const char *name);
-  // The dimension that an argument names, from 0. Declines all but a positive whole number.
-  int64_t dimension(const octave_value &value);
 
   // Evaluates a gpuArray, and borrows the data of a host value until the call ends.
   gpu_array *array(const octave_value &value, const char *name);
@@ -75,6 +69,15 @@ public:
 
   // `value`, whose array is `array`, as a host value.
   octave_value on_host(const octave_value &value, gpu_array *array);
+
+  // The rest are in small_arguments.cc. These four decline what they cannot give.
+  // From 0.
+  int64_t dimension(const octave_value &value);
+  // From 0, and below GPU_MOST_DIMS.
+  int plain_dimension(const octave_value &value);
+  // A vector that is not empty.
+  std::vector<int64_t> whole_numbers(const octave_value &value);
+  int64_t whole_number(const octave_value &value);
 
   // In lower case.
   std::string option_name(const octave_value &value) const;

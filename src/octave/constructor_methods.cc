@@ -8,7 +8,6 @@
 #include "gpu_value.h"
 #include "math/element.h"
 #include "methods.h"
-#include "words.h"
 
 namespace gpu {
 
@@ -95,8 +94,7 @@ private:
         if (model.issparse() || !find_type_of(model, type))
           invalid("\"like\" must be followed by a full numeric or logical array, not " +
                   describe(model));
-      } else if (!args(i).is_string() || args(i).rows() != 1 ||
-                 !find_class(args(i).string_value(), type)) {
+      } else if (!is_word(args(i)) || !find_class(args(i).string_value(), type)) {
         invalid("expected a numeric class or \"logical\", not " + describe(args(i)));
       }
     }
@@ -181,7 +179,7 @@ octave_value converted(const std::string &function, const octave_value &x) {
 
 octave_value_list cast_to_class(call &self, const octave_value_list &args, int) {
   gpu_dtype type;
-  self.decline_unless(args(1).is_string() && args(1).rows() == 1);
+  self.decline_unless(is_word(args(1)));
   if (is_word(args(1), "gpuArray"))
     return args(0);
   self.decline_unless(find_class(args(1).string_value(), type));

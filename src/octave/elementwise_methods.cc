@@ -3,18 +3,12 @@
 
 #include "core/elementwise.h"
 #include "core/product.h"
-#include "core/view.h"
 #include "gpu_value.h"
 #include "methods.h"
 
 namespace gpu {
 
 namespace {
-
-// The same values, but narrowed if complex, as Octave narrows whatever a function returns.
-gpu_node *returned(call &self, gpu_node *x) {
-  return self.make(gpu_reshape, x, x->shape);
-}
 
 template <gpu_op op>
 octave_value_list unary(call &self, const octave_value_list &args, int) {
@@ -47,7 +41,7 @@ octave_value_list same_size(call &self, const octave_value_list &args, int nargo
 octave_value_list uplus(call &self, const octave_value_list &args, int) {
   gpu_node *x = self.node(args(0));
   return self.result(x->type == GPU_LOGICAL ? self.make(gpu_cast, GPU_DOUBLE, x)
-                                            : returned(self, x));
+                                            : self.narrowing(x));
 }
 
 octave_value_list complex(call &self, const octave_value_list &args, int nargout) {
@@ -64,7 +58,7 @@ octave_value_list convert(call &self, const octave_value_list &args, int) {
   gpu_node *x = self.node(args(0));
   if (gpu_is_float(type)) {
     const gpu_dtype target = gpu_float_type(gpu_is_single(type), gpu_is_complex(x->type));
-    return self.result(returned(self, self.make(gpu_cast, target, x)));
+    return self.narrowing_result(self.make(gpu_cast, target, x));
   }
   x = self.make(gpu_settle, x);
   self.decline_unless(!gpu_is_complex(x->type) || type == GPU_LOGICAL);

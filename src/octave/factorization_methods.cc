@@ -1,4 +1,4 @@
-// Factorizations of a full matrix, what is computed from them, and Octave's iterative solvers.
+// Factorizations of a full matrix, and what is computed from them.
 #include "core/evaluate.h"
 #include "core/factorization.h"
 #include "core/linear_solve.h"
@@ -7,14 +7,11 @@
 #include "core/reduce.h"
 #include "core/shapes.h"
 #include "core/spectrum.h"
-#include "gpu_value.h"
 #include "methods.h"
 
 namespace gpu {
 
 namespace {
-
-using arguments = const octave_value_list &;
 
 gpu_node *matrix(call &self, const octave_value &value) {
   gpu_node *a = self.node(value);
@@ -29,7 +26,7 @@ std::string option(call &self, arguments args, int i, std::initializer_list<cons
   const octave_value &value = args(i);
   const bool is_zero =
       value.is_real_scalar() && value.is_double_type() && value.double_value() == 0;
-  self.decline_unless(is_zero || (value.is_string() && value.ndims() == 2 && value.rows() == 1));
+  self.decline_unless(is_zero || is_word(value));
   std::string name = is_zero ? "0" : value.string_value();
   self.decline_unless(std::find(names.begin(), names.end(), name) != names.end());
   return name;
@@ -124,38 +121,12 @@ octave_value_list spectral_norm(call &self, arguments args, int) {
   return self.result(self.make(gpu_leading_block, values, 1, 1));
 }
 
-// Octave's own code iterates, with its vectors on the device. Flags and histories are for the host.
-octave_value_list iterate(call &self, arguments args, int nargout) {
-  octave_value_list given = args;
-  if (!is_gpu_value(args(1)) && args(1).isfloat() && !args(1).issparse())
-    given(1) = self.result(self.node(args(1)));
-  octave_value_list values = run_octave_code(self, given, nargout);
-  for (octave_idx_type i = 1; i < values.length(); i++)
-    if (is_gpu_value(values(i)))
-      values(i) = self.host_value(values(i));
-  values(0) = self.result(self.any_node(values(0)));
-  return values;
-}
-
 const method_table methods = {
-    {"inv", inv, 1, 1},
-    {"inverse", inv, 1, 1},
-    {"det", det, 1, 1},
-    {"trace", trace, 1, 1},
-    {"lu", lu, 1, 2, 3},
-    {"chol", chol, 1, 2, 2},
-    {"qr", qr, 1, 3, 3},
-    {"svd", svd, 1, 2, 3},
-    {"eig", eig, 1, 2, 2},
-    {"norm", spectral_norm, 1, 2},
-    {"pcg", iterate, 2, any_number, any_number},
-    {"bicg", iterate, 2, any_number, any_number},
-    {"bicgstab", iterate, 2, any_number, any_number},
-    {"cgs", iterate, 2, any_number, any_number},
-    {"qmr", iterate, 2, any_number, any_number},
-    {"tfqmr", iterate, 2, any_number, any_number},
-    {"pcr", iterate, 2, any_number, any_number},
-
+    {"inv", inv, 1, 1},    {"inverse", inv, 1, 1},
+    {"det", det, 1, 1},    {"trace", trace, 1, 1},
+    {"lu", lu, 1, 2, 3},   {"chol", chol, 1, 2, 2},
+    {"qr", qr, 1, 3, 3},   {"svd", svd, 1, 2, 3},
+    {"eig", eig, 1, 2, 2}, {"norm", spectral_norm, 1, 2},
 };
 
 } // namespace

@@ -7,6 +7,10 @@
 
 namespace gpu {
 
+inline octave_value reference_to(const octave_base_value &value) {
+  return octave_value(const_cast<octave_base_value *>(&value), true);
+}
+
 class gpu_value : public octave_base_value {
 public:
   // Octave's type table, and `load`, start from a value without a node.
@@ -17,8 +21,7 @@ public:
 
   gpu_node *node() const { return m_node; }
   void replace_node(gpu_node *node) const;
-  // Another reference to this value.
-  octave_value as_value() const { return octave_value(const_cast<gpu_value *>(this), true); }
+  octave_value as_value() const { return reference_to(*this); }
 
   octave_base_value *clone() const override { return new gpu_value(*this); }
   octave_base_value *empty_clone() const override { return new gpu_value(); }
@@ -87,15 +90,16 @@ public:
   gpu_dtype type() const { return m_node ? m_node->type : GPU_DOUBLE; }
   bool exists() const { return m_node && gpu_node_exists(m_node); }
 
-  // In value_saving.cc.
+  // In value_streams.cc.
   bool save_ascii(std::ostream &stream) override;
   bool load_ascii(std::istream &stream) override;
   bool save_binary(std::ostream &stream, bool as_floats) override;
   bool load_binary(std::istream &stream, bool swap,
                    octave::mach_info::float_format format) override;
+  // In value_saving.cc.
   bool save_hdf5(octave_hdf5_id group, const char *name, bool as_floats) override;
   bool load_hdf5(octave_hdf5_id group, const char *name) override;
-  // The other formats have no hooks, but `save` calls these.
+  // In value_other_formats.cc.
   bool is_string() const override;
   Matrix matrix_value(bool force) const override;
   octave_idx_type nnz() const override;

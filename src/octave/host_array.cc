@@ -151,4 +151,8 @@ dim_vector to_dims(gpu_shape shape) {
   return dims;
 }
 
+gpu_shape to_shape(const dim_vector &dims) {
+  return {static_cast<int>(dims.ndims()), &const_cast<dim_vector &>(dims).xelem(0)};
+}
+
 } // namespace gpu

@@ -18,5 +18,7 @@ gpu_status borrow_host_array(gpu_scope *scope, const octave_value &value, borrow
 // Takes over the memory of a host array that owns it. The result is not narrowed from complex.
 octave_value take_host_array(gpu_array *array);
 dim_vector to_dims(gpu_shape shape);
+// A view of Octave's dimensions, which must outlive it.
+gpu_shape to_shape(const dim_vector &dims);
 
 } // namespace gpu

@@ -4,6 +4,7 @@
 #include "core/lsqr.h"
 #include "core/transfer.h"
 #include "solver.h"
+#include "words.h"
 
 using gpu::call;
 
@@ -58,8 +59,7 @@ octave_value take_factor(call &self, octave::interpreter &interpreter, const oct
 }
 
 gpu_preconditioner preconditioner_named(const call &self, const octave_value &option) {
-  const bool is_word = option.is_string() && option.ndims() == 2 && option.rows() == 1;
-  const std::string name = is_word ? self.option_name(option) : "";
+  const std::string name = gpu::is_word(option) ? self.option_name(option) : "";
   if (name == "columns")
     return GPU_PRECONDITION_COLUMNS;
   if (name == "sketch")

@@ -2,6 +2,7 @@
 #include <octave/Cell.h>
 
 #include "core/mean.h"
+#include "core/moments.h"
 #include "methods.h"
 #include "reduction_options.h"
 
@@ -90,7 +91,7 @@ octave_value_list mean_of(call &self, const octave_value_list &args, int nargout
 octave_value_list mean_method(call &self, const octave_value_list &args, int nargout) {
   octave_value_list given;
   for (int i = 1; i < args.length(); i++) {
-    const bool is_name = args(i).is_string() && args(i).rows() == 1;
+    const bool is_name = gpu::is_word(args(i));
     const std::string name = is_name ? self.option_name(args(i)) : "";
     // Octave has no weights, so their errors are gpu_mean's.
     if (name == "weights")

@@ -6,8 +6,11 @@
 #include <vector>
 
 #include "call.h"
+#include "words.h"
 
 namespace gpu {
+
+using arguments = const octave_value_list &;
 
 constexpr int any_number = INT_MAX;
 

@@ -12,10 +12,6 @@ namespace gpu {
 
 namespace {
 
-octave_value as_value(const octave_base_value &value) {
-  return octave_value(const_cast<octave_base_value *>(&value), true);
-}
-
 // Making lists of arguments and results would be a twentieth of the cost of a small sum.
 octave_value without_lists(const char *name, gpu_op op, const octave_value &a,
                            const octave_value &b) {
@@ -30,19 +26,19 @@ octave_value without_lists(const char *name, gpu_op op, const octave_value &a,
 template <int op>
 octave_value binary(const octave_base_value &a, const octave_base_value &b) {
   if (op == octave_value::op_add)
-    return without_lists("plus", GPU_OP_ADD, as_value(a), as_value(b));
+    return without_lists("plus", GPU_OP_ADD, reference_to(a), reference_to(b));
   if (op == octave_value::op_sub)
-    return without_lists("minus", GPU_OP_SUBTRACT, as_value(a), as_value(b));
+    return without_lists("minus", GPU_OP_SUBTRACT, reference_to(a), reference_to(b));
   if (op == octave_value::op_el_mul)
-    return without_lists("times", GPU_OP_MULTIPLY, as_value(a), as_value(b));
+    return without_lists("times", GPU_OP_MULTIPLY, reference_to(a), reference_to(b));
   static const dispatcher function(octave_value::binary_op_fcn_name(octave_value::binary_op(op)));
-  return function(ovl(as_value(a), as_value(b)), 1)(0);
+  return function(ovl(reference_to(a), reference_to(b)), 1)(0);
 }
 
 template <int op>
 octave_value unary(const octave_base_value &x) {
   static const dispatcher function(octave_value::unary_op_fcn_name(octave_value::unary_op(op)));
-  return function(ovl(as_value(x)), 1)(0);
+  return function(ovl(reference_to(x)), 1)(0);
 }
 
 template <int op>

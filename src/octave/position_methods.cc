@@ -8,8 +8,6 @@ namespace gpu {
 
 namespace {
 
-using arguments = const octave_value_list &;
-
 gpu_node *with_number(call &self, gpu_op op, gpu_node *x, double number) {
   return self.make(gpu_binary_number, op, x, number);
 }
@@ -38,9 +36,8 @@ dim_vector found_shape(const dim_vector &dims, int64_t count, bool whole_mask) {
 
 octave_value_list find(call &self, arguments args, int nargout) {
   gpu_node *x = self.node(args(0));
-  const int64_t most = args.length() > 1 ? whole_number(self, args(1)) : INT64_MAX;
-  self.decline_unless(most >= 1 &&
-                      (args.length() < 3 || (args(2).is_string() && args(2).rows() == 1)));
+  const int64_t most = args.length() > 1 ? self.whole_number(args(1)) : INT64_MAX;
+  self.decline_unless(most >= 1 && (args.length() < 3 || is_word(args(2))));
   const std::string end = args.length() > 2 ? args(2).string_value() : "first";
   self.decline_unless(end == "first" || end == "last");
   gpu_subscript found;
@@ -54,12 +51,13 @@ octave_value_list find(call &self, arguments args, int nargout) {
   if (nargout < 3)
     return results;
   const dim_vector values = indexed_shape(args(0).dims(), shape);
-  return results.append(moved(self, self.make(gpu_index_linear, x, &found, to_shape(values))));
+  return results.append(
+      self.narrowing_result(self.make(gpu_index_linear, x, &found, to_shape(values))));
 }
 
 // Sizes whose product a double holds exactly.
 std::vector<int64_t> array_size(call &self, const octave_value &value, int64_t &count) {
-  std::vector<int64_t> extents = whole_numbers(self, value);
+  std::vector<int64_t> extents = self.whole_numbers(value);
   count = 1;
   for (const int64_t extent : extents)
     self.decline_unless(extent >= 1 && !__builtin_mul_overflow(count, extent, &count));

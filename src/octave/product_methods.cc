@@ -16,8 +16,6 @@ namespace gpu {
 
 namespace {
 
-using arguments = const octave_value_list &;
-
 constexpr size_t most_kept_uploads = 4;
 
 bool is_scalar(const octave_value &value) {
@@ -187,8 +185,7 @@ octave_value transposed(const octave_value &x, gpu_form form) {
 // Octave's parser makes one operator of a'*b, so the transpose need never exist.
 template <gpu_form a_form, gpu_form b_form>
 octave_value compound_product(const octave_base_value &left, const octave_base_value &right) {
-  const octave_value a(const_cast<octave_base_value *>(&left), true);
-  const octave_value b(const_cast<octave_base_value *>(&right), true);
+  const octave_value a = reference_to(left), b = reference_to(right);
   try {
     call self("mtimes");
     return self.result(multiply(self, a, a_form, b, b_form));

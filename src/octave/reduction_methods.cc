@@ -1,6 +1,7 @@
 // The methods that reduce an array: sums, tests, extremes, spreads and norms.
 #include "core/elementwise.h"
 #include "core/extremes.h"
+#include "core/moments.h"
 #include "core/norms.h"
 #include "core/view.h"
 #include "methods.h"
@@ -110,7 +111,7 @@ octave_value_list norm(call &self, const octave_value_list &args, int) {
   bool of_elements = is_vector(x);
   unsigned dims = GPU_ALL_DIMS;
   for (int i = 1; i < args.length(); i++) {
-    const bool is_name = args(i).is_string() && args(i).rows() == 1;
+    const bool is_name = gpu::is_word(args(i));
     const std::string name = is_name ? self.option_name(args(i)) : "";
     if (i == args.length() - 1 && (name == "rows" || name == "columns" || name == "cols")) {
       self.decline_unless(x->count > 0);

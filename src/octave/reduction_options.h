@@ -7,6 +7,7 @@
 #include "call.h"
 #include "core/reduce.h"
 #include "core/sums.h"
+#include "words.h"
 
 namespace gpu {
 
@@ -35,7 +36,7 @@ struct reduction_options : gpu_sum_options {
     if (i < args.length() && !args(i).is_string())
       take_dims(self, self.host_value(args(i++)));
     for (; i < args.length(); i++) {
-      self.decline_unless(args(i).is_string() && args(i).rows() == 1);
+      self.decline_unless(is_word(args(i)));
       self.decline_unless(take_flag(args(i).string_value(), allowed));
     }
   }

@@ -13,7 +13,6 @@
 
 #include "gpu_value.h"
 #include "methods.h"
-#include "words.h"
 
 namespace {
 
@@ -27,8 +26,8 @@ bool holds_gpu_value(const octave_value &value) {
 
 // Whether the first argument of cellfun must become a handle, to reach the methods.
 bool names_a_method(const octave_value_list &args) {
-  if (!gpu::any_gpu_value_exists() || args.length() < 2 || !args(0).is_string() ||
-      args(0).rows() != 1 || !octave::valid_identifier(args(0).string_value()))
+  if (!gpu::any_gpu_value_exists() || args.length() < 2 || !gpu::is_word(args(0)) ||
+      !octave::valid_identifier(args(0).string_value()))
     return false;
   // These have meanings of their own to cellfun, and ask a value only about itself.
   for (const char *name : {"isempty", "islogical", "isnumeric", "isreal", "length", "ndims",
@@ -41,12 +40,40 @@ bool names_a_method(const octave_value_list &args) {
   return false;
 }
 
+// Each of these gives a relay's results, or passes the call on to `original`.
+using redirection = octave_value_list (*)(octave_function &original,
+                                          octave::tree_evaluator &evaluator, int nargout,
+                                          const octave_value_list &args);
+
+octave_value_list with_handle(octave_function &original, octave::tree_evaluator &evaluator,
+                              int nargout, const octave_value_list &args) {
+  if (!names_a_method(args))
+    return original.call(evaluator, nargout, args);
+  octave_value_list changed = args;
+  changed(0) = evaluator.make_fcn_handle(args(0).string_value());
+  return original.call(evaluator, nargout, changed);
+}
+
+bool has_gpu_value(const octave_value_list &args) {
+  return gpu::result_place(args) == GPU_DEVICE;
+}
+
+template <bool (*is_for_device)(const octave_value_list &)>
+octave_value_list to_method(octave_function &original, octave::tree_evaluator &evaluator,
+                            int nargout, const octave_value_list &args) {
+  if (!package_is_loaded || !is_for_device(args))
+    return original.call(evaluator, nargout, args);
+  if (nargout > 1)
+    error_with_id("Octave:invalid-fun-call", "%s: function called with too many outputs",
+                  original.name().c_str());
+  return gpu::dispatch(original.name(), args, nargout);
+}
+
 class relay : public octave_function {
 public:
-  explicit relay(const octave_value &original)
+  relay(const octave_value &original, redirection redirect)
       : octave_function(original.function_value()->name()), m_original(original),
-        m_function(original.function_value()), m_is_cellfun(name() == "cellfun"),
-        m_is_cat(name() == "cat") {
+        m_function(original.function_value()), m_redirect(redirect) {
     stash_dir_name(m_function->dir_name());
     // A built-in is never cleared, but a function from a file is.
     if (!m_function->is_builtin_function())
@@ -57,15 +84,7 @@ public:
 
   octave_value_list call(octave::tree_evaluator &evaluator, int nargout,
                          const octave_value_list &args) override {
-    if (m_is_cellfun) {
-      if (!names_a_method(args))
-        return m_function->call(evaluator, nargout, args);
-      octave_value_list with_handle = args;
-      with_handle(0) = evaluator.make_fcn_handle(args(0).string_value());
-      return m_function->call(evaluator, nargout, with_handle);
-    }
-    return is_for_device(args) ? make_on_device(args, nargout)
-                               : m_function->call(evaluator, nargout, args);
+    return m_redirect(*m_function, evaluator, nargout, args);
   }
   octave_value_list execute(octave::tree_evaluator &evaluator, int nargout,
                             const octave_value_list &args) override {
@@ -97,27 +116,16 @@ public:
   }
 
 private:
-  bool is_for_device(const octave_value_list &args) const {
-    return package_is_loaded &&
-           (m_is_cat ? gpu::result_place(args) == GPU_DEVICE : gpu::names_gpu_array(args));
-  }
-  octave_value_list make_on_device(const octave_value_list &args, int nargout) const {
-    if (nargout > 1)
-      error_with_id("Octave:invalid-fun-call", "%s: function called with too many outputs",
-                    name().c_str());
-    return gpu::dispatch(name(), args, nargout);
-  }
-
   octave_value m_original;
   octave_function *m_function;
-  bool m_is_cellfun, m_is_cat;
+  redirection m_redirect;
 };
 
 // The relay for a function while the package is loaded, and otherwise the function itself.
-octave_value fitting(const octave_value &function) {
+octave_value fitting(const octave_value &function, redirection redirect) {
   const auto *present = dynamic_cast<const relay *>(function.function_value());
   if (package_is_loaded)
-    return present ? function : octave_value(new relay(function));
+    return present ? function : octave_value(new relay(function, redirect));
   return present ? present->original() : function;
 }
 
@@ -129,11 +137,18 @@ DEFMETHOD_DLD(__gpu_relays__, interpreter, args, ,
     print_usage();
   package_is_loaded = args(0).is_true();
   octave::symbol_table &functions = interpreter.get_symbol_table();
-  for (const char *name : {"zeros", "ones", "eye", "NaN", "nan", "Inf", "inf", "true", "false",
-                           "rand", "randn", "cellfun", "cat"})
-    functions.install_built_in_function(name, fitting(functions.find_built_in_function(name)));
+  const auto install = [&](const char *name, redirection redirect) {
+    functions.install_built_in_function(name,
+                                        fitting(functions.find_built_in_function(name), redirect));
+  };
+  const redirection constructor = to_method<gpu::names_gpu_array>;
+  for (const char *name :
+       {"zeros", "ones", "eye", "NaN", "nan", "Inf", "inf", "true", "false", "rand", "randn"})
+    install(name, constructor);
+  install("cat", to_method<has_gpu_value>);
+  install("cellfun", with_handle);
   const octave_value randi = functions.find_user_function("randi");
   if (randi.is_defined())
-    functions.install_user_function("randi", fitting(randi));
+    functions.install_user_function("randi", fitting(randi, constructor));
   return ovl();
 }

@@ -22,7 +22,7 @@ octave_value_list sort(call &self, const octave_value_list &args, int nargout) {
   const int64_t dim = i < args.length() && !args(i).is_string() ? self.dimension(args(i++))
                                                                 : gpu::first_long_dimension(x);
   std::string mode = "ascend";
-  if (i < args.length() && args(i).is_string() && args(i).rows() == 1)
+  if (i < args.length() && gpu::is_word(args(i)))
     mode = args(i++).string_value();
   self.decline_unless(i == args.length() && (mode == "ascend" || mode == "descend"));
   self.check(

@@ -6,7 +6,6 @@
 #include "core/signal_steps.h"
 #include "core/view.h"
 #include "methods.h"
-#include "words.h"
 
 namespace gpu {
 

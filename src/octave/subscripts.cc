@@ -3,7 +3,6 @@
 #include <cstring>
 
 #include "core/elementwise.h"
-#include "core/view.h"
 #include "gpu_value.h"
 
 namespace gpu {
@@ -61,41 +60,6 @@ bool subscript_list::read_device(call &self, const octave_value &value, int d) {
 
 dim_vector indexed_shape(const dim_vector &array, const dim_vector &index) {
   return array.is_nd_vector() && index.is_nd_vector() ? array.make_nd_vector(index.numel()) : index;
-}
-
-std::vector<int64_t> whole_numbers(call &self, const octave_value &value) {
-  self.decline_unless(value.isnumeric() && value.isreal() && !value.isempty() &&
-                      value.dims().isvector());
-  const NDArray numbers = self.host_value(value).array_value();
-  std::vector<int64_t> wholes(numbers.numel());
-  for (octave_idx_type k = 0; k < numbers.numel(); k++) {
-    self.decline_unless(std::abs(numbers(k)) < 0x1p53 && numbers(k) == std::floor(numbers(k)));
-    wholes[k] = static_cast<int64_t>(numbers(k));
-  }
-  return wholes;
-}
-
-int64_t whole_number(call &self, const octave_value &value) {
-  self.decline_unless(value.dims().numel() == 1);
-  return whole_numbers(self, value)[0];
-}
-
-int plain_dimension(call &self, const octave_value &value) {
-  const int64_t dim = self.dimension(value);
-  self.decline_unless(dim < GPU_MOST_DIMS);
-  return static_cast<int>(dim);
-}
-
-gpu_shape to_shape(const dim_vector &dims) {
-  return {static_cast<int>(dims.ndims()), &const_cast<dim_vector &>(dims).xelem(0)};
-}
-
-gpu_node *narrowing(call &self, gpu_node *node) {
-  return self.make(gpu_reshape, node, node->shape);
-}
-
-octave_value moved(call &self, gpu_node *node) {
-  return self.result(narrowing(self, node));
 }
 
 octave_value host_sample(call &self, gpu_dtype type, int64_t count) {

@@ -1,4 +1,4 @@
-// Octave's subscripts, sizes and dimensions, from the host or the device, as the core takes them.
+// Octave's subscripts, from the host or the device, as the core takes them.
 #pragma once
 
 #include "call.h"
@@ -23,18 +23,6 @@ private:
 // The shape of array(index): a vector indexed by a vector keeps its own orientation.
 dim_vector indexed_shape(const dim_vector &array, const dim_vector &index);
 
-// These decline what they cannot give. The numbers are a vector that is not empty.
-std::vector<int64_t> whole_numbers(call &self, const octave_value &value);
-int64_t whole_number(call &self, const octave_value &value);
-// From 0, and below GPU_MOST_DIMS.
-int plain_dimension(call &self, const octave_value &value);
-
-// A view of Octave's dimensions, which must outlive it.
-gpu_shape to_shape(const dim_vector &dims);
-// Elements moved from other arrays. Octave makes them real if no imaginary part is left.
-gpu_node *narrowing(call &self, gpu_node *node);
-// The same, as a gpuArray.
-octave_value moved(call &self, gpu_node *node);
 // A row of zeros on the host, to ask Octave how it treats a class.
 octave_value host_sample(call &self, gpu_dtype type, int64_t count);
 // A result of Octave's as a gpuArray, if it can be one.

@@ -178,7 +178,7 @@ octave_value gpu_value::subsasgn(const std::string &kinds,
     self.decline_unless(kinds == "(" && (!m_node || (exists() && gpu_node_is_plain(m_node))));
     gpu_node *result = m_node && value.isnull() ? after_deletion(self, m_node, subscripts.front())
                                                 : assigned(self, m_node, subscripts.front(), value);
-    result = narrowing(self, result);
+    result = self.narrowing(result);
     self.check(gpu_fusion_is_on() ? gpu_node_named(result) : gpu_evaluate(result));
     replace_node(result);
     return as_value();

@@ -57,7 +57,7 @@ octave_value gpu_value::do_index_op(const octave_value_list &subscripts, bool re
   call self("subsref");
   try {
     self.decline_unless(!resize_ok);
-    return self.result(narrowing(self, indexed(self, self.node(as_value()), subscripts)));
+    return self.narrowing_result(indexed(self, self.node(as_value()), subscripts));
   } catch (const declined &) {
     note_fallback("subsref");
     return back_on_device(self, gathered("subsref").index_op(subscripts, resize_ok));

@@ -5,9 +5,12 @@
 
 namespace gpu {
 
+inline bool is_word(const octave_value &value) {
+  return value.is_string() && value.ndims() == 2 && value.rows() == 1;
+}
+
 inline bool is_word(const octave_value &value, const char *word) {
-  return value.is_string() && value.ndims() == 2 && value.rows() == 1 &&
-         value.string_value() == word;
+  return is_word(value) && value.string_value() == word;
 }
 
 inline bool names_gpu_array(const octave_value_list &args) {

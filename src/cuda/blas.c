@@ -1,7 +1,7 @@
 // cuBLAS.
-#include "cuda/libraries.h"
-
 #include <cublas_v2.h>
+
+#include "cuda/libraries.h"
 
 static cublasHandle_t blas;
 
@@ -12,10 +12,17 @@ static gpu_status check_blas(cublasStatus_t status) {
   return GPU_OK;
 }
 
-// The libraries allocate outside the pool, which may be sitting on all the free memory.
+static void close_blas(void) {
+  if (blas)
+    cublasDestroy(blas);
+  blas = NULL;
+}
+
+// The library allocates outside the pool, which may be sitting on all the free memory.
 static gpu_status start_blas(void) {
   if (blas)
     return GPU_OK;
+  cuda_at_close(close_blas);
   GPU_TRY(cuda_trim_pool());
   cublasHandle_t handle = NULL;
   GPU_TRY(check_blas(cublasCreate(&handle)));
@@ -25,12 +32,6 @@ static gpu_status start_blas(void) {
   else
     cublasDestroy(handle);
   return status;
-}
-
-void cuda_close_libraries(void) {
-  if (blas)
-    cublasDestroy(blas);
-  blas = NULL;
 }
 
 // -1, 0 or 1 in any of the four types: a real reads only the first half.
