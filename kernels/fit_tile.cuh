@@ -139,6 +139,12 @@ struct fit_tile {
     rcond = 1 / (norms[1] * inverse_norms[1]);
   }
 
+  // Powers of two on one side of 1 go in one by one, since their product may be out of range.
+  DEVICE static T rescale_by_both(T x, R first, R second) {
+    const bool apart = (first < 1) == (second < 1);
+    return rescale(x * (apart ? first : 1), apart ? second : first * second);
+  }
+
   DEVICE void solve(column_type &b, R size, bool stores, T *x) const {
 #pragma unroll
     for (int j = 0; j < COLUMNS; j++)
@@ -150,6 +156,6 @@ struct fit_tile {
 #pragma unroll
     for (int j = 0; j < COLUMNS; j++)
       if (j < columns)
-        x[j] = rescale(b[j], size * scales[j]);
+        x[j] = rescale_by_both(b[j], size, scales[j]);
   }
 };

@@ -104,6 +104,13 @@
 %!   endfor
 %! endfor
 
+%!test # nor does the ratio of the scales, though it is beyond the range
+%! assert_same (pagemldivide (single ([1e-20; 0]), single ([0; 1e20])),
+%!              single (0));
+%! [x, ~] = pagemldivide ([1, 0; 0, 2^-700], [2^700; 0]);
+%! assert_same (x, [2^700; 0]);
+%! assert_same (pagemldivide ([2^-600; 0], [2^100; 2^600]), 2^700);
+
 %!test # NaN and Inf spoil their own page of A, or column of B
 %! seed_random (7);
 %! for sz = [8, 40, 3; 3, 12, 5]
