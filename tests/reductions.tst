@@ -76,6 +76,15 @@
 %!test # a zero factor, before others whose product overflows
 %! assert_same (gather (prod (gpuArray (0:100000))), 0);
 
+%!test # factors that overflow or underflow only when taken out of order
+%! for power = [31, -31]
+%!   for copies = [1, 10, 100]
+%!     x = repmat (2 .^ [power, repmat(-power / 31, 1, 31)], copies, 200).'(:);
+%!     assert_same (gather (prod (gpuArray (x))), 1);
+%!   endfor
+%! endfor
+%! assert_like_host (@prod, {repmat([2, 0.5, 0], 1200, 1)});
+
 %!test # MATLAB's options
 %! seed_random (3);
 %! x = whole_numbers ([4, 5, 6], "double");

@@ -50,6 +50,21 @@
 %! assert_same (gather (cumprod (gpuArray (0:5000))), zeros (1, 5001));
 %! assert_same (gather (cumprod (gpuArray ([1i, 2]))), [1i, 2i]);
 
+%!test # a stretch of factors may be out of range though no running product is
+%! for power = [1000, -1000]
+%!   x = 2 .^ [-power, power, power, -power, zeros(1, 300)];
+%!   for shift = [0, 1, 2, 30, 126]
+%!     y = circshift (x, shift);
+%!     assert_same (gather (cumprod (gpuArray (y))), cumprod (y));
+%!   endfor
+%! endfor
+
+%!test # products that do leave the range stay on the device
+%! x = repmat ([2, 1/8, 1], 1200, 1);
+%! x(5, 3) = 0;
+%! assert_like_host (@cumprod, {x});
+%! assert_like_host (@cumprod, {single(x)});
+
 %!test # rounding: small, the same every time, and the operand is untouched
 %! seed_random (4);
 %! x = rand (100000, 1, "single");

@@ -70,6 +70,11 @@ static gpu_status make_native(gpu_scope *scope, gpu_dtype type, gpu_node **sums)
   return gpu_cast(scope, type, *sums, sums);
 }
 
+static gpu_status running_sum(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,
+                              gpu_node **result) {
+  return gpu_cumulate(scope, GPU_SUM, x, options, result);
+}
+
 gpu_status gpu_cumulate(gpu_scope *scope, gpu_reduction reduction, gpu_node *x,
                         const gpu_sum_options *options, gpu_node **result) {
   const bool product = reduction == GPU_PRODUCT;
@@ -84,8 +89,9 @@ gpu_status gpu_cumulate(gpu_scope *scope, gpu_reduction reduction, gpu_node *x,
                                 : gpu_cast(scope, GPU_DOUBLE, x, &terms));
   GPU_TRY(scan_floats(scope, product, terms, dim, result));
   if (product)
-    return x->type == GPU_LOGICAL ? GPU_OK
-                                  : gpu_check_product(scope, terms, options->dims, *result);
+    return x->type == GPU_LOGICAL
+               ? GPU_OK
+               : gpu_check_product(scope, terms, options->dims, running_sum, *result);
   if (options->result_class == GPU_NATIVE_CLASS && !gpu_is_float(x->type))
     return make_native(scope, x->type, result);
   return GPU_OK;

@@ -1,5 +1,7 @@
 #include "core/sums.h"
 
+#include <float.h>
+
 #include "core/formula.h"
 
 int64_t gpu_reduced_length(const gpu_node *x, unsigned dims) {
@@ -30,16 +32,36 @@ static bool holds_anywhere(gpu_formula *f, gpu_node *mask) {
   return holds;
 }
 
+static gpu_node *either(gpu_formula *f, gpu_node *a, gpu_node *b) {
+  return gpu_f_binary(f, GPU_OP_OR, a, b);
+}
+
+static gpu_node *both(gpu_formula *f, gpu_node *a, gpu_node *b) {
+  return gpu_f_binary(f, GPU_OP_AND, a, b);
+}
+
 gpu_status gpu_check_product(gpu_scope *scope, gpu_node *factors, unsigned dims,
-                             gpu_node *product) {
+                             gpu_summation *add_up, gpu_node *product) {
+  if (factors->type == GPU_LOGICAL)
+    return GPU_OK;
   gpu_formula f = {scope, GPU_OK};
-  if (factors->type == GPU_LOGICAL || !holds_anywhere(&f, gpu_f_unary(&f, GPU_OP_ISNAN, product)))
+  gpu_node *nan = gpu_f_unary(&f, GPU_OP_ISNAN, product);
+  gpu_node *inf = gpu_f_unary(&f, GPU_OP_ISINF, product);
+  gpu_node *zero = gpu_f_with(&f, GPU_OP_EQUAL, product, 0);
+  if (!holds_anywhere(&f, either(&f, nan, either(&f, inf, zero))))
     return f.status;
-  gpu_node *explained = gpu_f_reduce(
-      &f, GPU_ANY, gpu_f_unary(&f, GPU_OP_NOT, gpu_f_unary(&f, GPU_OP_ISFINITE, factors)), dims);
-  GPU_DECLINE_UNLESS(
-      !holds_anywhere(&f, gpu_f_binary(&f, GPU_OP_AND, gpu_f_unary(&f, GPU_OP_ISNAN, product),
-                                       gpu_f_unary(&f, GPU_OP_NOT, explained))));
+
+  // The exponent of the true product. It is NaN or +Inf only where a factor is not finite.
+  gpu_node *size = gpu_f_unary(&f, GPU_OP_ABS, gpu_f_widen(&f, factors));
+  const double most = gpu_is_single(product->type) ? FLT_MAX_EXP : DBL_MAX_EXP;
+  const double least = log2(gpu_is_single(product->type) ? FLT_TRUE_MIN : DBL_TRUE_MIN);
+  gpu_node *exponents = gpu_f_apply(&f, GPU_OP_LOG2, size, NULL), *exponent = NULL;
+  GPU_TRY(f.status);
+  GPU_TRY(add_up(scope, exponents, &(gpu_sum_options){.dims = dims}, &exponent));
+  gpu_node *wrong = either(&f, both(&f, inf, gpu_f_with(&f, GPU_OP_LESS, exponent, most)),
+                           both(&f, zero, gpu_f_with(&f, GPU_OP_GREATER, exponent, least)));
+  wrong = either(&f, wrong, both(&f, nan, gpu_f_with(&f, GPU_OP_LESS, exponent, INFINITY)));
+  GPU_DECLINE_UNLESS(!holds_anywhere(&f, wrong));
   return f.status;
 }
 
@@ -87,7 +109,7 @@ gpu_status gpu_prod(gpu_scope *scope, gpu_node *x, const gpu_sum_options *option
   }
   GPU_TRY(gpu_terms(scope, GPU_PRODUCT, x, options, &x));
   GPU_TRY(gpu_reduce(scope, GPU_PRODUCT, x, options->dims, result, NULL));
-  return gpu_check_product(scope, x, options->dims, *result);
+  return gpu_check_product(scope, x, options->dims, gpu_sum, *result);
 }
 
 gpu_status gpu_any(gpu_scope *scope, gpu_node *x, const gpu_sum_options *options,

@@ -18,9 +18,12 @@ int64_t gpu_reduced_length(const gpu_node *x, unsigned dims);
 // x as a sum or product (GPU_SUM, GPU_PRODUCT) takes it: widened if asked, without NaN if asked.
 gpu_status gpu_terms(gpu_scope *scope, gpu_reduction reduction, gpu_node *x,
                      const gpu_sum_options *options, gpu_node **result);
-// Out of order, one part of a product can overflow while another is zero. This declines a product
-// that has a NaN though its factors are finite. It waits for the device.
-gpu_status gpu_check_product(gpu_scope *scope, gpu_node *factors, unsigned dims, gpu_node *product);
+// Out of order, a part of a product can overflow or underflow though the whole does not. This
+// declines a product with a NaN, Inf or zero that its factors do not explain. `add_up` is the sum
+// that runs as the product did. It waits for the device.
+typedef gpu_status gpu_summation(gpu_scope *, gpu_node *, const gpu_sum_options *, gpu_node **);
+gpu_status gpu_check_product(gpu_scope *scope, gpu_node *factors, unsigned dims,
+                             gpu_summation *add_up, gpu_node *product);
 // The largest magnitude that sums of this integer type reach exactly, in doubles and unsaturated.
 double gpu_exact_sum_limit(gpu_dtype type);
 // Whether the type's sums can only grow, and so saturate alike in any order.
