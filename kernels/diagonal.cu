@@ -66,12 +66,12 @@ cudaError_t gpu_launch_strided_fill(const gpu_launch *launch, gpu_dtype type, in
   });
 }
 
-cudaError_t gpu_launch_diagonal_solve(const gpu_launch *launch, const gpu_array *d, bool adjoint,
+cudaError_t gpu_launch_diagonal_solve(const gpu_launch *launch, const gpu_columns *d, bool adjoint,
                                       const void *x, void *y) {
   return launch_float(d->type, [&](auto zero) {
     using T = decltype(zero);
     divide<<<blocks_for(launch, d->count, BLOCK, 4), BLOCK, 0, launch->stream>>>(
-        d->count, static_cast<const T *>(d->data), adjoint, static_cast<const T *>(x),
+        d->count, static_cast<const T *>(d->values), adjoint, static_cast<const T *>(x),
         static_cast<T *>(y));
   });
 }

@@ -1,4 +1,5 @@
 // The 2-norm of f + laplace (u) over the free cells of a grid.
+#include "launch_relaxation.h"
 #include "norm.cuh"
 
 namespace {

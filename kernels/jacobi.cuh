@@ -3,6 +3,7 @@
 // Every sweep spoils one more cell at each edge, so strips and bands overlap.
 #pragma once
 
+#include "launch_relaxation.h"
 #include "scalar.cuh"
 
 constexpr int LEVELS = GPU_SWEEPS_PER_PASS, STRIP = 2 * WARP, KEPT_ROWS = STRIP - 2 * LEVELS;

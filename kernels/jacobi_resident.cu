@@ -3,7 +3,6 @@
 #include <cooperative_groups.h>
 
 #include "jacobi_tile.cuh"
-#include "launch_multigrid.h"
 
 namespace {
 

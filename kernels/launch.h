@@ -3,7 +3,8 @@
 
 #include <cuda_runtime_api.h>
 
-#include "core/backend.h"
+#include "math/axpby_job.h"
+#include "math/mean_job.h"
 #include "math/squares.h"
 
 GPU_BEGIN_C
@@ -20,6 +21,7 @@ typedef struct {
 typedef struct {
   cudaStream_t stream;
   int multiprocessors;
+  int can_cooperate; // whether the blocks of a grid can wait for each other
   gpu_meeting *meeting;
 } gpu_launch;
 
@@ -32,13 +34,5 @@ cudaError_t gpu_launch_axpby(const gpu_launch *launch, const gpu_axpby_job *job)
 int64_t gpu_mean_partials(const gpu_launch *launch, const gpu_mean_job *job);
 cudaError_t gpu_launch_mean(const gpu_launch *launch, const gpu_mean_job *job,
                             gpu_mean_sum *partials);
-
-cudaError_t gpu_launch_jacobi_stream(const gpu_launch *launch, const gpu_grid *grid,
-                                     const void *from, void *to, int sweeps);
-cudaError_t gpu_launch_jacobi_tiles(const gpu_launch *launch, const gpu_grid *grid,
-                                    const void *from, void *to, int sweeps);
-// Leaves the norm in the meeting.
-cudaError_t gpu_launch_grid_residual(const gpu_launch *launch, const gpu_grid *grid, const void *u,
-                                     bool zero_guess);
 
 GPU_END_C

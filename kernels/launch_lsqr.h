@@ -2,6 +2,8 @@
 #pragma once
 
 #include "launch.h"
+#include "math/columns.h"
+#include "math/lsqr_state.h"
 
 GPU_BEGIN_C
 
@@ -18,7 +20,7 @@ typedef struct {
   void *partials; // a row per multiprocessor
 } gpu_dense_rows;
 
-cudaError_t gpu_launch_lay_rows(const gpu_launch *launch, const gpu_array *a,
+cudaError_t gpu_launch_lay_rows(const gpu_launch *launch, const gpu_columns *a,
                                 const gpu_dense_rows *rows);
 cudaError_t gpu_launch_dense_products(const gpu_launch *launch, const gpu_lsqr_job *job,
                                       const gpu_dense_rows *rows, const void *t);
@@ -42,7 +44,7 @@ typedef struct {
   gpu_lines rows, columns;
 } gpu_sparse_lines;
 
-cudaError_t gpu_launch_scatter(const gpu_launch *launch, const gpu_array *sparse, void *full);
+cudaError_t gpu_launch_scatter(const gpu_launch *launch, const gpu_columns *sparse, void *full);
 
 // The arrays that compressing a sparse matrix by rows fills, and its temporary space.
 typedef struct {
@@ -56,8 +58,8 @@ typedef struct {
   unsigned long long *longest; // the longest row and column; start as zeros
 } gpu_transposition;
 
-cudaError_t gpu_measure_transposition(const gpu_array *sparse, size_t *sort_bytes);
-cudaError_t gpu_launch_transposition(const gpu_launch *launch, const gpu_array *sparse,
+cudaError_t gpu_measure_transposition(const gpu_columns *sparse, size_t *sort_bytes);
+cudaError_t gpu_launch_transposition(const gpu_launch *launch, const gpu_columns *sparse,
                                      const gpu_transposition *arrays);
 
 cudaError_t gpu_launch_cut_lines(const gpu_launch *launch, const gpu_lines *lines, int64_t length);

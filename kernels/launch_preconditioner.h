@@ -1,8 +1,9 @@
 // The launchers of the preconditioners' steps; core/preconditioner_steps.h describes them.
 #pragma once
 
-#include "core/preconditioner_steps.h"
 #include "launch.h"
+#include "math/columns.h"
+#include "math/sketch.h"
 
 GPU_BEGIN_C
 
@@ -11,7 +12,7 @@ cudaError_t gpu_launch_sketch(const gpu_launch *launch, gpu_sketch sketch, const
                               void *out, int64_t stride);
 cudaError_t gpu_launch_strided_fill(const gpu_launch *launch, gpu_dtype type, int64_t count,
                                     double value, void *x, int64_t stride);
-cudaError_t gpu_launch_diagonal_solve(const gpu_launch *launch, const gpu_array *d, bool adjoint,
+cudaError_t gpu_launch_diagonal_solve(const gpu_launch *launch, const gpu_columns *d, bool adjoint,
                                       const void *x, void *y);
 
 GPU_END_C

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "launch.h"
+#include "math/qr_job.h"
 
 GPU_BEGIN_C
 

@@ -1,8 +1,11 @@
-// The launchers behind core/relaxation_steps.h.
+// The launchers of the kernels for Jacobi sweeps and multigrid.
 #pragma once
 
-#include "core/relaxation_steps.h"
 #include "launch.h"
+#include "math/grid.h"
+#include "math/multigrid_level.h"
+#include "math/poisson_pass.h"
+#include "math/splitting.h"
 
 GPU_BEGIN_C
 
@@ -13,6 +16,14 @@ cudaError_t gpu_launch_smooth(const gpu_launch *launch, const gpu_level *fine,
 // Leaves the three sums in the meeting's first partial.
 cudaError_t gpu_launch_poisson_pass(const gpu_launch *launch, const gpu_poisson_job *job,
                                     gpu_poisson_pass pass);
+
+cudaError_t gpu_launch_jacobi_stream(const gpu_launch *launch, const gpu_grid *grid,
+                                     const void *from, void *to, int sweeps);
+cudaError_t gpu_launch_jacobi_tiles(const gpu_launch *launch, const gpu_grid *grid,
+                                    const void *from, void *to, int sweeps);
+// Leaves the norm in the meeting.
+cudaError_t gpu_launch_grid_residual(const gpu_launch *launch, const gpu_grid *grid, const void *u,
+                                     bool zero_guess);
 
 bool gpu_jacobi_tiles_fit(const gpu_launch *launch, const gpu_grid *grid);
 // A cooperative launch, for a grid whose tiles fit.

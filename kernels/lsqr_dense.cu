@@ -135,16 +135,15 @@ __global__ void __launch_bounds__(TILE *TILE) sum_blocks(const R *__restrict__ p
 
 } // namespace
 
-cudaError_t gpu_launch_lay_rows(const gpu_launch *launch, const gpu_array *a,
+cudaError_t gpu_launch_lay_rows(const gpu_launch *launch, const gpu_columns *a,
                                 const gpu_dense_rows *rows) {
   return launch_float(a->type, [&](auto zero) {
     using T = decltype(zero);
     const int64_t pitch = rows->packs * pack<T>::size;
-    const dim3 blocks(unsigned(gpu_ceil_div(gpu_dim(a, 0), TILE)),
-                      unsigned(gpu_ceil_div(pitch, TILE)));
+    const dim3 blocks(unsigned(gpu_ceil_div(a->rows, TILE)), unsigned(gpu_ceil_div(pitch, TILE)));
     lay_rows<<<blocks, dim3(TILE, TILE_STEP), 0, launch->stream>>>(
-        static_cast<const T *>(a->data), gpu_dim(a, 0), gpu_dim(a, 1),
-        static_cast<T *>(rows->values), pitch);
+        static_cast<const T *>(a->values), a->rows, a->columns, static_cast<T *>(rows->values),
+        pitch);
   });
 }
 

@@ -1,5 +1,5 @@
 // Builds the coarse grids, and runs one grid's share of a V-cycle with a thread to each quad.
-#include "launch_multigrid.h"
+#include "launch_relaxation.h"
 #include "math/multigrid_tile.h"
 #include "scalar.cuh"
 

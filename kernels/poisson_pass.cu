@@ -1,5 +1,5 @@
 // The passes of conjugate gradients over a grid, and their sums.
-#include "launch_multigrid.h"
+#include "launch_relaxation.h"
 #include "norm.cuh"
 
 namespace {

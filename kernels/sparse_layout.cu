@@ -7,34 +7,24 @@ namespace {
 
 constexpr int BLOCK = 256;
 
-struct columns {
-  int64_t rows, count, nonzeros;
-  const int64_t *starts, *indices;
-
-  explicit columns(const gpu_array *a)
-      : rows(gpu_dim(a, 0)), count(gpu_dim(a, 1)), nonzeros(a->count),
-        starts(static_cast<const int64_t *>(a->column_starts->data)),
-        indices(static_cast<const int64_t *>(a->row_indices->data)) {}
-};
-
-__global__ void scatter(columns a, gpu_dtype type, const void *values, void *full) {
-  for (int64_t k = thread_index(); k < a.nonzeros; k += thread_count())
-    gpu_store_element(type, full, a.indices[k] + line_of(a.starts, a.count, k) * a.rows,
-                      gpu_load_element(type, values, k));
+__global__ void scatter(gpu_columns a, void *full) {
+  for (int64_t k = thread_index(); k < a.count; k += thread_count())
+    gpu_store_element(a.type, full, a.row_indices[k] + line_of(a.starts, a.columns, k) * a.rows,
+                      gpu_load_element(a.type, a.values, k));
 }
 
 // An entry's column and its place in that column, both below 2^32, travel through the sort as one.
-__global__ void number_entries(columns a, gpu_transposition out) {
-  for (int64_t k = thread_index(); k < a.nonzeros; k += thread_count()) {
-    const int64_t column = line_of(a.starts, a.count, k);
-    out.narrow_rows[k] = uint32_t(a.indices[k]);
+__global__ void number_entries(gpu_columns a, gpu_transposition out) {
+  for (int64_t k = thread_index(); k < a.count; k += thread_count()) {
+    const int64_t column = line_of(a.starts, a.columns, k);
+    out.narrow_rows[k] = uint32_t(a.row_indices[k]);
     out.positions[k] = int64_t(uint64_t(column) << 32 | uint64_t(k - a.starts[column]));
   }
 }
 
 template <typename T>
-__global__ void gather_entries(columns a, const T *values, gpu_transposition out) {
-  for (int64_t k = thread_index(); k < a.nonzeros; k += thread_count()) {
+__global__ void gather_entries(gpu_columns a, const T *values, gpu_transposition out) {
+  for (int64_t k = thread_index(); k < a.count; k += thread_count()) {
     const auto position = uint64_t(out.sorted_positions[k]);
     out.columns[k] = uint32_t(position >> 32);
     static_cast<T *>(out.values)[k] = values[a.starts[position >> 32] + uint32_t(position)];
@@ -60,9 +50,9 @@ __global__ void cut_lines(gpu_lines lines, int64_t window_length) {
   }
 }
 
-__global__ void find_row_starts(columns a, gpu_transposition out) {
+__global__ void find_row_starts(gpu_columns a, gpu_transposition out) {
   for (int64_t row = thread_index(); row <= a.rows; row += thread_count())
-    out.row_starts[row] = first_at_least(out.sorted_rows, 0, a.nonzeros, row);
+    out.row_starts[row] = first_at_least(out.sorted_rows, 0, a.count, row);
 }
 
 __global__ void find_longest(const int64_t *starts, int64_t lines, unsigned long long *longest) {
@@ -76,19 +66,18 @@ __global__ void find_longest(const int64_t *starts, int64_t lines, unsigned long
 }
 
 // The sort is stable, so each row keeps its entries in the order of their columns.
-cudaError_t sort_by_row(const columns &a, const gpu_transposition &out, size_t &bytes,
+cudaError_t sort_by_row(const gpu_columns &a, const gpu_transposition &out, size_t &bytes,
                         cudaStream_t stream) {
   const int bits = __builtin_ctzll(gpu_ceil_power_of_two(gpu_max(a.rows, 2)));
   return cub::DeviceRadixSort::SortPairs(out.sort_space, bytes, out.narrow_rows, out.sorted_rows,
-                                         out.positions, out.sorted_positions, a.nonzeros, 0, bits,
+                                         out.positions, out.sorted_positions, a.count, 0, bits,
                                          stream);
 }
 
 } // namespace
 
-cudaError_t gpu_launch_scatter(const gpu_launch *launch, const gpu_array *sparse, void *full) {
-  scatter<<<blocks_for(launch, sparse->count, BLOCK), BLOCK, 0, launch->stream>>>(
-      columns(sparse), sparse->type, sparse->data, full);
+cudaError_t gpu_launch_scatter(const gpu_launch *launch, const gpu_columns *sparse, void *full) {
+  scatter<<<blocks_for(launch, sparse->count, BLOCK), BLOCK, 0, launch->stream>>>(*sparse, full);
   return cudaGetLastError();
 }
 
@@ -98,15 +87,15 @@ cudaError_t gpu_launch_cut_lines(const gpu_launch *launch, const gpu_lines *line
   return cudaGetLastError();
 }
 
-cudaError_t gpu_measure_transposition(const gpu_array *sparse, size_t *sort_bytes) {
-  return sort_by_row(columns(sparse), gpu_transposition{}, *sort_bytes, nullptr);
+cudaError_t gpu_measure_transposition(const gpu_columns *sparse, size_t *sort_bytes) {
+  return sort_by_row(*sparse, gpu_transposition{}, *sort_bytes, nullptr);
 }
 
-cudaError_t gpu_launch_transposition(const gpu_launch *launch, const gpu_array *sparse,
+cudaError_t gpu_launch_transposition(const gpu_launch *launch, const gpu_columns *sparse,
                                      const gpu_transposition *arrays) {
-  const columns a(sparse);
+  const gpu_columns &a = *sparse;
   const cudaStream_t stream = launch->stream;
-  const unsigned blocks = blocks_for(launch, a.nonzeros, BLOCK, 4);
+  const unsigned blocks = blocks_for(launch, a.count, BLOCK, 4);
   const unsigned row_blocks = blocks_for(launch, a.rows + 1, BLOCK);
   number_entries<<<blocks, BLOCK, 0, stream>>>(a, *arrays);
   size_t bytes = arrays->sort_bytes;
@@ -117,10 +106,10 @@ cudaError_t gpu_launch_transposition(const gpu_launch *launch, const gpu_array *
     return status;
   return launch_float(sparse->type, [&](auto zero) {
     using T = decltype(zero);
-    gather_entries<<<blocks, BLOCK, 0, stream>>>(a, static_cast<const T *>(sparse->data), *arrays);
+    gather_entries<<<blocks, BLOCK, 0, stream>>>(a, static_cast<const T *>(a.values), *arrays);
     find_row_starts<<<row_blocks, BLOCK, 0, stream>>>(a, *arrays);
     find_longest<<<row_blocks, BLOCK, 0, stream>>>(arrays->row_starts, a.rows, arrays->longest);
-    find_longest<<<blocks_for(launch, a.count, BLOCK), BLOCK, 0, stream>>>(a.starts, a.count,
-                                                                           arrays->longest + 1);
+    find_longest<<<blocks_for(launch, a.columns, BLOCK), BLOCK, 0, stream>>>(a.starts, a.columns,
+                                                                             arrays->longest + 1);
   });
 }

@@ -1,5 +1,5 @@
 // The Jacobi iteration for a matrix, apart from its product.
-#include "launch_multigrid.h"
+#include "launch_relaxation.h"
 #include "norm.cuh"
 
 namespace {

@@ -4,8 +4,6 @@
 
 #include "math/scalar/types.h"
 
-#define THREADS 256
-
 // Laid out as src/cuda/program.c writes it.
 struct arguments {
   i64 results, length;

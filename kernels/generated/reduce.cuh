@@ -56,7 +56,8 @@ GPU_SCALAR total merge_lanes(total own, int lane, int lanes, int spacing) {
 extern "C" __global__ void __launch_bounds__(THREADS) kernel(const arguments p) {
   const int lanes = p.lanes, splits = p.splits, lane_bits = __ffs(lanes) - 1;
   const int width = THREADS >> lane_bits, spacing = LANES_ADJACENT ? 1 : width;
-  const int lane = LANES_ADJACENT ? threadIdx.x & (lanes - 1) : threadIdx.x >> (8 - lane_bits);
+  const int lane =
+      LANES_ADJACENT ? threadIdx.x & (lanes - 1) : threadIdx.x >> (THREAD_BITS - lane_bits);
   const int slot = LANES_ADJACENT ? threadIdx.x >> lane_bits : threadIdx.x & (width - 1);
   const index_t result = blockIdx.x * (index_t)width + slot, last = (index_t)p.length - 1;
   index_t kept[RANK] = {};

@@ -1,7 +1,7 @@
 // Running totals, for tests and for users who want to know where the work went.
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 GPU_BEGIN_C
 

@@ -2,42 +2,12 @@
 
 #include <float.h>
 
-static const struct {
-  size_t size;
-  const char *class_name;
-} traits[] = {
-    [GPU_DOUBLE] = {8, "double"},
-    [GPU_SINGLE] = {4, "single"},
-    [GPU_COMPLEX_DOUBLE] = {16, "double"},
-    [GPU_COMPLEX_SINGLE] = {8, "single"},
-    [GPU_INT8] = {1, "int8"},
-    [GPU_INT16] = {2, "int16"},
-    [GPU_INT32] = {4, "int32"},
-    [GPU_INT64] = {8, "int64"},
-    [GPU_UINT8] = {1, "uint8"},
-    [GPU_UINT16] = {2, "uint16"},
-    [GPU_UINT32] = {4, "uint32"},
-    [GPU_UINT64] = {8, "uint64"},
-    [GPU_LOGICAL] = {1, "logical"},
-};
-
-size_t gpu_dtype_size(gpu_dtype type) {
-  return traits[type].size;
-}
-
 const char *gpu_dtype_class(gpu_dtype type) {
-  return traits[type].class_name;
-}
-
-gpu_dtype gpu_float_type(bool single, bool is_complex) {
-  if (is_complex)
-    return single ? GPU_COMPLEX_SINGLE : GPU_COMPLEX_DOUBLE;
-  return single ? GPU_SINGLE : GPU_DOUBLE;
-}
-
-gpu_dtype gpu_common_float(gpu_dtype a, gpu_dtype b) {
-  return gpu_float_type(gpu_is_single(a) || gpu_is_single(b),
-                        gpu_is_complex(a) || gpu_is_complex(b));
+  static const char *const names[] = {"double", "single", "double", "single", "int8",
+                                      "int16",  "int32",  "int64",  "uint8",  "uint16",
+                                      "uint32", "uint64", "logical"};
+  _Static_assert(sizeof names / sizeof *names == GPU_LOGICAL + 1, "one name for each type");
+  return names[type];
 }
 
 double gpu_epsilon(gpu_dtype type) {

@@ -37,6 +37,16 @@ static inline gpu_gemm_job gpu_gemm_of_pages(const gpu_product_job *job, gpu_for
   return gemm;
 }
 
+// y = A*x or A'*x, for a full A.
+static inline gpu_gemm_job gpu_gemm_of_vector(const gpu_array *a, bool adjoint, const void *x,
+                                              void *y) {
+  const int64_t m = gpu_dim(a, adjoint ? 1 : 0), k = gpu_dim(a, adjoint ? 0 : 1);
+  const gpu_gemm_factor left = {a->data, gpu_dim(a, 0), 0, adjoint ? GPU_ADJOINT : GPU_AS_STORED};
+  const gpu_gemm_factor right = {x, k, 0, GPU_AS_STORED};
+  const gpu_gemm_job gemm = {a->type, m, 1, k, 1, left, right, y, m, 0, 1, false};
+  return gemm;
+}
+
 // The arguments of BLAS's gemv: rows and columns are those of the matrix as it is stored.
 typedef struct {
   const void *matrix, *x;

@@ -1,32 +1,10 @@
 // The steps from which LSQR's preconditioners are built and applied, as backend.h's are supplied.
 #pragma once
 
-#include "core/array.h"
+#include "core/backend.h"
 #include "math/sketch.h"
 
 GPU_BEGIN_C
-
-// A matrix as a kernel can take it.
-typedef struct {
-  gpu_dtype type;
-  int64_t rows, columns, count;
-  const void *values;
-  const int64_t *starts, *row_indices; // NULL unless sparse
-} gpu_columns;
-
-static inline gpu_columns gpu_columns_of(const gpu_array *a) {
-  gpu_columns columns = {a->type, gpu_dim(a, 0), gpu_dim(a, 1), a->count, a->data, NULL, NULL};
-  if (gpu_is_sparse(a)) {
-    columns.starts = (const int64_t *)a->column_starts->data;
-    columns.row_indices = (const int64_t *)a->row_indices->data;
-  }
-  return columns;
-}
-
-// Where the values of column j begin; j may be one past the last.
-GPU_INLINE int64_t gpu_column_start(const gpu_columns *a, int64_t j) {
-  return a->starts ? a->starts[j] : j * a->rows;
-}
 
 // One triangle of the leading square of a dense matrix.
 typedef struct {

@@ -1,7 +1,7 @@
 // Status codes, and the message that explains the last failure.
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 GPU_BEGIN_C
 

@@ -1,5 +1,6 @@
 // Products with dense and sparse matrices, and the full form of a sparse one.
 #include "cpu/cpu.h"
+#include "cpu/linalg.h"
 
 #define TEMPLATE "cpu/matrix_template.h"
 #include "cpu/for_each_float.h"
@@ -26,7 +27,11 @@ gpu_status cpu_prepare_matrix(gpu_scope *scope, int64_t products, gpu_matrix *ma
 
 gpu_status cpu_multiply(const gpu_matrix *matrix, bool adjoint, const void *x, void *y) {
   static void (*const multiply[])(const gpu_array *, bool, const void *, void *) =
-      BY_TYPE(multiply);
+      BY_TYPE(multiply_sparse);
+  if (!gpu_is_sparse(matrix->array)) {
+    const gpu_gemm_job job = gpu_gemm_of_vector(matrix->array, adjoint, x, y);
+    return cpu_multiply_add(&job);
+  }
   multiply[matrix->array->type](matrix->array, adjoint, x, y);
   return GPU_OK;
 }

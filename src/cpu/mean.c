@@ -32,7 +32,7 @@ GPU_INLINE void add_lines(const void *x, gpu_dtype type, int64_t origin, int64_t
   for (int64_t k = 0; k < lines; k++)
 #pragma omp simd
     for (int i = 0; i < width; i++) {
-      const double value = gpu_grid_load(type, x, origin + k * stride + i);
+      const double value = gpu_load_real(type, x, origin + k * stride + i);
       if (type == GPU_SINGLE) {
         high[i] += value;
         continue;

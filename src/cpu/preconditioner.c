@@ -36,10 +36,11 @@ static gpu_status divide(const gpu_array *d, bool adjoint, const void *x, void *
   return GPU_OK;
 }
 
-// A triangle that fits in memory has sizes that fit the BLAS's integer.
 static gpu_status substitute(const gpu_triangle *t, bool adjoint, int64_t columns, void *x) {
   static void (*const by_type[])(const gpu_triangle *, bool, blas_int, void *) =
       BY_TYPE(substitute);
+  // The triangle's own sizes fit, as it is in memory.
+  GPU_DECLINE_UNLESS(cpu_fits_blas(columns));
   by_type[t->type](t, adjoint, (blas_int)columns, x);
   return GPU_OK;
 }

@@ -1,11 +1,13 @@
 // The CUDA back end, and those of its operations that are a single launch.
 #include "cuda/operations.h"
 #include "launch_lsqr.h"
+#include "launch_relaxation.h"
 
 enum { TILED_CELLS_PER_MULTIPROCESSOR = 1 << 14 };
 
 static gpu_status scatter(const gpu_array *sparse, void *full) {
-  CUDA_TRY(gpu_launch_scatter(&cuda_launch, sparse, full));
+  const gpu_columns columns = gpu_columns_of(sparse);
+  CUDA_TRY(gpu_launch_scatter(&cuda_launch, &columns, full));
   return GPU_OK;
 }
 
@@ -35,9 +37,7 @@ static gpu_status jacobi(const gpu_grid *grid, const void *from, void *to, int s
 static gpu_status grid_residual(const gpu_grid *grid, const void *u, bool zero_guess,
                                 double *norm) {
   CUDA_TRY(gpu_launch_grid_residual(&cuda_launch, grid, u, zero_guess));
-  CUDA_TRY(cudaMemcpyAsync(norm, &cuda_launch.meeting->norm, sizeof *norm, cudaMemcpyDeviceToHost,
-                           cuda_launch.stream));
-  return cuda_synchronise();
+  return cuda_read(norm, &cuda_launch.meeting->norm, sizeof *norm);
 }
 
 static gpu_status lsqr_step(const gpu_lsqr_job *job, gpu_lsqr_step step, const void *p, void *out,

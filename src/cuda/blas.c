@@ -45,14 +45,6 @@ static cublasOperation_t operation(gpu_dtype type, bool adjoint) {
   return !adjoint ? CUBLAS_OP_N : gpu_is_complex(type) ? CUBLAS_OP_C : CUBLAS_OP_T;
 }
 
-gpu_status cuda_gemv(const gpu_array *a, bool adjoint, const void *x, void *y) {
-  GPU_TRY(start_blas());
-  return check_blas(BY_TYPE(a->type, cublasDgemv_64, cublasSgemv_64, cublasZgemv_64, cublasCgemv_64,
-                            blas, operation(a->type, adjoint), gpu_dim(a, 0), gpu_dim(a, 1),
-                            constant(a->type, 1), a->data, gpu_dim(a, 0), x, 1,
-                            constant(a->type, 0), y, 1));
-}
-
 gpu_status cuda_substitute(const gpu_triangle *t, bool adjoint, int64_t columns, void *x) {
   GPU_TRY(start_blas());
   const cublasFillMode_t half = t->lower ? CUBLAS_FILL_MODE_LOWER : CUBLAS_FILL_MODE_UPPER;

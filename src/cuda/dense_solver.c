@@ -42,9 +42,7 @@ gpu_status cuda_new_info(gpu_scope *scope, int **device_info) {
 }
 
 gpu_status cuda_read_info(const int *device_info, int *info) {
-  CUDA_TRY(
-      cudaMemcpyAsync(info, device_info, sizeof *info, cudaMemcpyDeviceToHost, cuda_launch.stream));
-  GPU_TRY(cuda_synchronise());
+  GPU_TRY(cuda_read(info, device_info, sizeof *info));
   GPU_REQUIRE(*info >= 0, GPU_DEVICE_FAILURE, "cuSOLVER refused argument %d", -*info);
   return GPU_OK;
 }

@@ -17,8 +17,7 @@ gpu_status cuda_lu(gpu_scope *scope, gpu_array *a, int64_t *pivots, bool *singul
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, steps, sizeof *pivots, &device_pivots));
   GPU_TRY(cuda_check_solver(cusolverDnXgetrf(cuda_solver, cuda_solver_defaults, m, n, type, a->data,
                                              m, device_pivots, type, WORKING_IN(space))));
-  CUDA_TRY(cudaMemcpyAsync(pivots, device_pivots, steps * sizeof *pivots, cudaMemcpyDeviceToHost,
-                           cuda_launch.stream));
+  GPU_TRY(cuda_read(pivots, device_pivots, steps * sizeof *pivots));
   GPU_TRY(cuda_read_info(space.device_info, &info));
   *singular = info > 0;
   return GPU_OK;

@@ -30,6 +30,16 @@ HEADERS(EMBED)
 static const char *const texts[] = {HEADERS(TEXT)}, *const paths[] = {HEADERS(PATH)};
 enum { HEADER_COUNT = sizeof texts / sizeof *texts };
 
+static const char *const fixed_options[] = {
+    "--fmad=false",
+    "--device-int128",
+    "--std=c++17",
+#if CUDART_VERSION >= 12040
+    "--minimal",
+#endif
+};
+enum { OPTION_COUNT = sizeof fixed_options / sizeof *fixed_options };
+
 static gpu_status check(nvrtcResult result) {
   GPU_REQUIRE(result == NVRTC_SUCCESS,
               result == NVRTC_ERROR_OUT_OF_MEMORY ? GPU_OUT_OF_MEMORY : GPU_DEVICE_FAILURE,
@@ -69,20 +79,12 @@ static gpu_status compile(gpu_scope *scope, const char *source, int capability,
   const bool native = nearest == capability;
   char architecture[32];
   snprintf(architecture, sizeof architecture, "-arch=%s_%d", native ? "sm" : "compute", nearest);
-  const char *const options[] = {
-    architecture,
-    "--fmad=false",
-    "--device-int128",
-    "--std=c++17",
-#if CUDART_VERSION >= 12040
-    "--minimal",
-#endif
-  };
+  const char *options[OPTION_COUNT + 1] = {architecture};
+  memcpy(options + 1, fixed_options, sizeof fixed_options);
   nvrtcProgram program = NULL;
   GPU_TRY(check(nvrtcCreateProgram(&program, source, "kernel.cu", HEADER_COUNT, texts, paths)));
   GPU_TRY(gpu_scope_own(scope, program, destroy_program));
-  const nvrtcResult result =
-      nvrtcCompileProgram(program, sizeof options / sizeof *options, options);
+  const nvrtcResult result = nvrtcCompileProgram(program, OPTION_COUNT + 1, options);
   GPU_TRY(result == NVRTC_ERROR_COMPILATION ? report_log(scope, program) : check(result));
   GPU_TRY(check((native ? nvrtcGetCUBINSize : nvrtcGetPTXSize)(program, &image->size)));
   GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)image->size, 1, &image->bytes));
@@ -94,14 +96,16 @@ gpu_status cuda_compile_kernel(gpu_scope *scope, const char *source, int capabil
                                kernel_image *image) {
   int major = 0, minor = 0;
   GPU_TRY(check(nvrtcVersion(&major, &minor)));
-  uint64_t headers = 0;
+  uint64_t setting = 0;
   for (int i = 0; i < HEADER_COUNT; i++)
-    headers = cuda_hash(headers, texts[i], strlen(texts[i]));
+    setting = cuda_hash(setting, texts[i], strlen(texts[i]));
+  for (int i = 0; i < OPTION_COUNT; i++)
+    setting = cuda_hash(setting, fixed_options[i], strlen(fixed_options[i]));
   const size_t room = strlen(source) + 128;
   char *key = NULL;
   GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)room, 1, &key));
-  snprintf(key, room, "NVRTC %d.%d, card %d, headers %016" PRIx64 "\n%s", major, minor, capability,
-           headers, source);
+  snprintf(key, room, "NVRTC %d.%d, card %d, headers and options %016" PRIx64 "\n%s", major, minor,
+           capability, setting, source);
   if (!afresh && cuda_read_cached_kernel(scope, key, image))
     return GPU_OK;
   GPU_TRY(compile(scope, source, capability, image));

@@ -1,9 +1,10 @@
 // What decides the text of a generated kernel. Sizes, addresses and scalars are not part of it.
 #pragma once
 
+#include "core/status.h"
 #include "math/program.h"
 
-enum { KERNEL_THREADS = 256, KERNEL_TILE = 32 };
+enum { KERNEL_THREAD_BITS = 8, KERNEL_THREADS = 1 << KERNEL_THREAD_BITS, KERNEL_TILE = 32 };
 
 typedef enum { STRIDE_ZERO, STRIDE_ONE, STRIDE_ANY } stride_kind;
 

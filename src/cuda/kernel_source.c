@@ -166,6 +166,7 @@ gpu_status cuda_kernel_source(const kernel_form *form, char **text) {
           (int)gpu_max(form->rank, 1), form->kept_rank, form->access_count);
   fprintf(out, "#define CONSTANTS %d\n#define UNROLL %d\n", (int)gpu_max(form->constant_count, 1),
           form->unroll);
+  fprintf(out, "#define THREAD_BITS %d\n#define THREADS %d\n", KERNEL_THREAD_BITS, KERNEL_THREADS);
   write_includes(out, form);
   fprintf(out, "typedef %s value_t;\n", name_of(form->steps[form->value_step].type));
   write_expression(out, form);

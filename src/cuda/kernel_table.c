@@ -115,7 +115,7 @@ static gpu_status add_entry(const kernel_form *form, entry **bucket) {
 // Four bytes at a time, as this is on the path of every operation.
 static size_t bucket_of(const kernel_form *form, size_t bytes) {
   uint64_t hash = 0;
-  for (size_t done = 0; done < bytes; done += sizeof(uint32_t)) {
+  for (size_t done = 0; done + sizeof(uint32_t) <= bytes; done += sizeof(uint32_t)) {
     uint32_t word;
     memcpy(&word, (const char *)form + done, sizeof word);
     hash = hash * 33 + word;

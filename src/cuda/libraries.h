@@ -19,9 +19,6 @@ static inline cudaDataType cuda_data_type(gpu_dtype type) {
   return (cudaDataType[]){CUDA_R_64F, CUDA_R_32F, CUDA_C_64F, CUDA_C_32F}[type];
 }
 
-// y = A*x or A'*x.
-gpu_status cuda_gemv(const gpu_array *a, bool adjoint, const void *x, void *y);
-
 // x = T\x or T'\x, for contiguous columns.
 gpu_status cuda_substitute(const gpu_triangle *t, bool adjoint, int64_t columns, void *x);
 

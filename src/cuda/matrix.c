@@ -26,7 +26,8 @@ static gpu_status prepare_dense(gpu_scope *scope, int64_t products, gpu_matrix *
   if (status != GPU_OK)
     return status == GPU_OUT_OF_MEMORY ? GPU_OK : status;
   rows->partials = (char *)rows->values + values * GPU_PACK_BYTES;
-  CUDA_TRY(gpu_launch_lay_rows(&cuda_launch, a, rows));
+  const gpu_columns columns = gpu_columns_of(a);
+  CUDA_TRY(gpu_launch_lay_rows(&cuda_launch, &columns, rows));
   matrix->layout = rows;
   matrix->fused = true;
   return GPU_OK;
@@ -34,17 +35,16 @@ static gpu_status prepare_dense(gpu_scope *scope, int64_t products, gpu_matrix *
 
 static gpu_status transpose(gpu_scope *temporary, const gpu_array *a, gpu_transposition arrays,
                             unsigned long long longest[2]) {
-  CUDA_TRY(gpu_measure_transposition(a, &arrays.sort_bytes));
+  const gpu_columns columns = gpu_columns_of(a);
+  CUDA_TRY(gpu_measure_transposition(&columns, &arrays.sort_bytes));
   GPU_TRY(gpu_scratch(temporary, GPU_DEVICE, (int64_t)arrays.sort_bytes, 1, &arrays.sort_space));
   GPU_TRY(gpu_scratch(temporary, GPU_DEVICE, a->count, sizeof(uint32_t), &arrays.sorted_rows));
   GPU_TRY(gpu_scratch(temporary, GPU_DEVICE, a->count, sizeof(int64_t), &arrays.positions));
   GPU_TRY(gpu_scratch(temporary, GPU_DEVICE, a->count, sizeof(int64_t), &arrays.sorted_positions));
   GPU_TRY(gpu_scratch(temporary, GPU_DEVICE, 2, sizeof *longest, &arrays.longest));
   GPU_TRY(cuda_zero(arrays.longest, 2 * sizeof *longest));
-  CUDA_TRY(gpu_launch_transposition(&cuda_launch, a, &arrays));
-  CUDA_TRY(cudaMemcpyAsync(longest, arrays.longest, 2 * sizeof *longest, cudaMemcpyDeviceToHost,
-                           cuda_launch.stream));
-  return cuda_synchronise();
+  CUDA_TRY(gpu_launch_transposition(&cuda_launch, &columns, &arrays));
+  return cuda_read(longest, arrays.longest, 2 * sizeof *longest);
 }
 
 static gpu_status plan_lines(gpu_scope *scope, gpu_lines *lines, int64_t length, size_t size,
@@ -94,11 +94,9 @@ static gpu_status prepare_sparse(gpu_scope *scope, gpu_matrix *matrix) {
       (gpu_lines){n, a->count, a->column_starts->data, arrays.narrow_rows, a->data, .windows = 1};
   GPU_TRY(plan_lines(scope, &lines->rows, n, size, longest[0]));
   GPU_TRY(plan_lines(scope, &lines->columns, m, size, longest[1]));
-  int cooperative = 0;
-  CUDA_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, cuda_device_index));
   matrix->layout = lines;
   matrix->fused = true;
-  matrix->resident = cooperative && gpu_max(a->count, m + n) <= RESIDENT_NONZEROS &&
+  matrix->resident = cuda_launch.can_cooperate && gpu_max(a->count, m + n) <= RESIDENT_NONZEROS &&
                      !lines->rows.span_sums && !lines->columns.span_sums;
   return GPU_OK;
 }
@@ -109,8 +107,10 @@ gpu_status cuda_prepare_matrix(gpu_scope *scope, int64_t products, gpu_matrix *m
 }
 
 gpu_status cuda_multiply(const gpu_matrix *matrix, bool adjoint, const void *x, void *y) {
-  if (!gpu_is_sparse(matrix->array))
-    return cuda_gemv(matrix->array, adjoint, x, y);
+  if (!gpu_is_sparse(matrix->array)) {
+    const gpu_gemm_job job = gpu_gemm_of_vector(matrix->array, adjoint, x, y);
+    return cuda_multiply_add(&job);
+  }
   CUDA_TRY(
       gpu_launch_sparse_product(&cuda_launch, matrix->array->type, matrix->layout, adjoint, x, y));
   return GPU_OK;

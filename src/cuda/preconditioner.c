@@ -19,7 +19,8 @@ static gpu_status fill(gpu_dtype type, int64_t count, double value, void *x, int
 }
 
 static gpu_status divide(const gpu_array *d, bool adjoint, const void *x, void *y) {
-  CUDA_TRY(gpu_launch_diagonal_solve(&cuda_launch, d, adjoint, x, y));
+  const gpu_columns diagonal = gpu_columns_of(d);
+  CUDA_TRY(gpu_launch_diagonal_solve(&cuda_launch, &diagonal, adjoint, x, y));
   return GPU_OK;
 }
 

@@ -1,7 +1,7 @@
 // The steps of core/relaxation_steps.h on the card.
-#include "core/transfer.h"
+#include "core/relaxation_steps.h"
 #include "cuda/runtime.h"
-#include "launch_multigrid.h"
+#include "launch_relaxation.h"
 
 static gpu_status coarsen(const gpu_level *fine, int direction, const gpu_level *coarse) {
   CUDA_TRY(gpu_launch_coarsen(&cuda_launch, fine, direction, coarse));
@@ -16,13 +16,11 @@ static gpu_status smooth(const gpu_level *fine, const gpu_level *coarse, bool up
 static gpu_status run_pass(const gpu_poisson_job *job, gpu_poisson_pass pass, gpu_sums *sums) {
   _Static_assert(sizeof *sums == sizeof(gpu_squares), "the sums travel as a partial");
   CUDA_TRY(gpu_launch_poisson_pass(&cuda_launch, job, pass));
-  return gpu_download(sums, cuda_launch.meeting->partial, sizeof *sums);
+  return cuda_read(sums, cuda_launch.meeting->partial, sizeof *sums);
 }
 
 static gpu_status fits_on_chip(const gpu_grid *grid, bool *fits) {
-  int cooperative = 0;
-  CUDA_TRY(cudaDeviceGetAttribute(&cooperative, cudaDevAttrCooperativeLaunch, cuda_device_index));
-  *fits = cooperative && gpu_jacobi_tiles_fit(&cuda_launch, grid);
+  *fits = cuda_launch.can_cooperate && gpu_jacobi_tiles_fit(&cuda_launch, grid);
   return GPU_OK;
 }
 
@@ -39,7 +37,7 @@ static gpu_status take_diagonal(const gpu_splitting *job) {
 
 static gpu_status relax(const gpu_splitting *job, double *norm) {
   CUDA_TRY(gpu_launch_relax(&cuda_launch, job));
-  return norm ? gpu_download(norm, &cuda_launch.meeting->norm, sizeof *norm) : GPU_OK;
+  return norm ? cuda_read(norm, &cuda_launch.meeting->norm, sizeof *norm) : GPU_OK;
 }
 
 const struct gpu_relaxation_steps cuda_relaxation_steps = {

@@ -49,6 +49,7 @@ static gpu_status open_parts(int index) {
               cudaGetErrorString(probe));
   CUDA_TRY(
       cudaDeviceGetAttribute(&cuda_launch.multiprocessors, cudaDevAttrMultiProcessorCount, index));
+  CUDA_TRY(cudaDeviceGetAttribute(&cuda_launch.can_cooperate, cudaDevAttrCooperativeLaunch, index));
   CUDA_TRY(cudaStreamCreateWithFlags(&cuda_launch.stream, cudaStreamNonBlocking));
   GPU_TRY(cuda_open_pool());
   CUDA_TRY(cudaMalloc((void **)&cuda_launch.meeting, sizeof(gpu_meeting)));
@@ -106,6 +107,11 @@ gpu_status cuda_describe(gpu_device_info *info) {
 gpu_status cuda_synchronise(void) {
   CUDA_TRY(cudaStreamSynchronize(cuda_launch.stream));
   return GPU_OK;
+}
+
+gpu_status cuda_read(void *host, const void *device, size_t bytes) {
+  CUDA_TRY(cudaMemcpyAsync(host, device, bytes, cudaMemcpyDeviceToHost, cuda_launch.stream));
+  return cuda_synchronise();
 }
 
 gpu_status cuda_zero(void *data, size_t bytes) {

@@ -1,6 +1,7 @@
 // The open CUDA device, and the checking of every call to it.
 #pragma once
 
+#include "core/backend.h"
 #include "launch.h"
 
 extern gpu_launch cuda_launch;
@@ -16,6 +17,8 @@ void cuda_close(void);
 void cuda_at_close(void (*release)(void));
 gpu_status cuda_describe(gpu_device_info *info);
 gpu_status cuda_synchronise(void);
+// Waits for the queued work, and copies a small result.
+gpu_status cuda_read(void *host, const void *device, size_t bytes);
 gpu_status cuda_zero(void *data, size_t bytes);
 
 // In pool.c.

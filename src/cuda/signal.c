@@ -126,9 +126,7 @@ static gpu_status fold(gpu_scope *scope, const gpu_spectrum_job *job, bool *symm
   }
   CUDA_TRY(gpu_launch_fold(&cuda_launch, job, flag));
   if (symmetric) {
-    CUDA_TRY(cudaMemcpyAsync(&asymmetric, flag, sizeof *flag, cudaMemcpyDeviceToHost,
-                             cuda_launch.stream));
-    GPU_TRY(cuda_synchronise());
+    GPU_TRY(cuda_read(&asymmetric, flag, sizeof *flag));
     *symmetric = !asymmetric;
   }
   return GPU_OK;

@@ -1,7 +1,7 @@
 // One element of any type, held exactly, and its loads and stores.
 #pragma once
 
-#include "core/dtype.h"
+#include "math/types.h"
 
 typedef struct {
   double re, im;
@@ -17,6 +17,18 @@ GPU_INLINE gpu_element gpu_make_element(double re, double im, double low) {
 GPU_INLINE gpu_element gpu_exact_sum(double a, double b) {
   const double sum = a + b, b_part = sum - a;
   return gpu_make_element(sum, 0, (a - (sum - b_part)) + (b - b_part));
+}
+
+// For an array of singles or doubles.
+GPU_INLINE double gpu_load_real(gpu_dtype type, const void *data, int64_t i) {
+  return gpu_is_single(type) ? ((const float *)data)[i] : ((const double *)data)[i];
+}
+
+GPU_INLINE void gpu_store_real(gpu_dtype type, void *data, int64_t i, double value) {
+  if (gpu_is_single(type))
+    ((float *)data)[i] = (float)value;
+  else
+    ((double *)data)[i] = value;
 }
 
 GPU_INLINE gpu_element gpu_load_element(gpu_dtype type, const void *data, int64_t i) {

@@ -1,7 +1,7 @@
 // The five-point Poisson problem on a rectangular grid.
 #pragma once
 
-#include "core/dtype.h"
+#include "math/element.h"
 
 // The most sweeps that a back end is asked for at once: one pass over memory on a GPU.
 enum { GPU_SWEEPS_PER_PASS = 10 };
@@ -24,15 +24,11 @@ GPU_INLINE bool gpu_cell_is_free(const gpu_grid *grid, int64_t row, int64_t colu
          !(grid->fixed && grid->fixed[row + column * grid->rows]);
 }
 
-GPU_INLINE double gpu_grid_load(gpu_dtype type, const void *data, int64_t i) {
-  return type == GPU_SINGLE ? ((const float *)data)[i] : ((const double *)data)[i];
-}
-
 GPU_INLINE double gpu_cell_value(const gpu_grid *grid, gpu_dtype type, const void *u, int64_t row,
                                  int64_t column, bool zero_guess) {
   if (zero_guess && gpu_cell_is_free(grid, row, column))
     return 0;
-  return gpu_grid_load(type, u, row + column * grid->rows);
+  return gpu_load_real(type, u, row + column * grid->rows);
 }
 
 // f + laplace (u) at an interior cell; `zero_guess` reads every free cell of u as zero.
@@ -44,7 +40,7 @@ GPU_INLINE double gpu_cell_residual(const gpu_grid *grid, gpu_dtype type, const 
   const double south = gpu_cell_value(grid, type, u, row + 1, column, zero_guess);
   const double west = gpu_cell_value(grid, type, u, row, column - 1, zero_guess);
   const double east = gpu_cell_value(grid, type, u, row, column + 1, zero_guess);
-  const double source = grid->source ? gpu_grid_load(type, grid->source, i) : grid->uniform_source;
+  const double source = grid->source ? gpu_load_real(type, grid->source, i) : grid->uniform_source;
   const double residual = source + grid->vertical_curvature * ((north - own) + (south - own)) +
                           grid->horizontal_curvature * ((west - own) + (east - own));
   return grid->fixed && grid->fixed[i] ? 0 : residual;

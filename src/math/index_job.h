@@ -1,7 +1,7 @@
 // The jobs behind masks and repeated indices.
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 enum { GPU_MOST_MASK_PARTS = 1024, GPU_MASK_TILE = 2048 };
 

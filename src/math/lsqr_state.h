@@ -5,7 +5,7 @@
 // forms u, before beta is known, and keeps that product in range.
 #pragma once
 
-#include "core/dtype.h"
+#include "math/types.h"
 
 typedef enum {
   GPU_LSQR_RUNNING,

@@ -7,7 +7,7 @@
 
 #include <stdalign.h>
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 // Conductances by direction. All are zero at a held cell.
 typedef struct {

@@ -1,7 +1,7 @@
 // Products and least-squares solves of stacks of pages.
 #pragma once
 
-#include "core/dtype.h"
+#include "math/element.h"
 
 // c = a*b, or a'*b, for each page; c is rows x columns.
 typedef struct {
@@ -46,13 +46,6 @@ GPU_INLINE int64_t gpu_take_ticket(unsigned long long *counter) {
 #else
   return (int64_t)__atomic_fetch_add(counter, 1, __ATOMIC_RELAXED);
 #endif
-}
-
-GPU_INLINE void gpu_store_real(gpu_dtype type, void *data, int64_t i, double value) {
-  if (gpu_is_single(type))
-    ((float *)data)[i] = (float)value;
-  else
-    ((double *)data)[i] = value;
 }
 
 GPU_INLINE void gpu_record_rcond(const gpu_fit_job *job, int64_t page, double rcond) {

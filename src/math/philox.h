@@ -2,7 +2,7 @@
 // numbers: as easy as 1, 2, 3" (2011).
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 typedef struct {
   uint32_t word[4];

@@ -46,7 +46,7 @@ GPU_INLINE void gpu_turn_cell(const gpu_poisson_job *job, int64_t i, gpu_sums *s
 }
 
 GPU_INLINE double gpu_moved(const gpu_poisson_job *job, gpu_dtype type, int64_t i) {
-  const double value = gpu_grid_load(type, job->u, i) + (job->p ? job->step * job->p[i] : 0);
+  const double value = gpu_load_real(type, job->u, i) + (job->p ? job->step * job->p[i] : 0);
   return type == GPU_SINGLE ? (float)value : value;
 }
 
@@ -54,14 +54,14 @@ GPU_INLINE void gpu_move_cell(const gpu_poisson_job *job, gpu_dtype type, int64_
                               int64_t column, gpu_sums *sums) {
   const gpu_grid *grid = &job->grid;
   const int64_t i = row + column * grid->rows;
-  double own = gpu_grid_load(type, job->u, i), residual = 0;
+  double own = gpu_load_real(type, job->u, i), residual = 0;
   if (gpu_cell_is_free(grid, row, column)) {
     own = gpu_moved(job, type, i);
     const double vertical =
         (gpu_moved(job, type, i - 1) - own) + (gpu_moved(job, type, i + 1) - own);
     const double horizontal =
         (gpu_moved(job, type, i - grid->rows) - own) + (gpu_moved(job, type, i + grid->rows) - own);
-    residual = grid->source ? gpu_grid_load(type, grid->source, i) : grid->uniform_source;
+    residual = grid->source ? gpu_load_real(type, grid->source, i) : grid->uniform_source;
     residual = job->r_scale * (residual + grid->vertical_curvature * vertical +
                                grid->horizontal_curvature * horizontal);
     sums->of[0] += residual * residual;

@@ -1,8 +1,8 @@
 // An expression flattened into the steps of one kernel.
 #pragma once
 
-#include "core/dtype.h"
 #include "math/ops.h"
+#include "math/types.h"
 
 enum { GPU_MOST_DIMS = 8, GPU_MOST_STEPS = 128, GPU_MOST_READS = 24 };
 

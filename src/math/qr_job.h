@@ -6,7 +6,7 @@
 
 #include <string.h>
 
-#include "core/dtype.h"
+#include "math/types.h"
 
 typedef struct {
   gpu_dtype type;

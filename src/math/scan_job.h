@@ -1,7 +1,7 @@
 // Running sums or products along the middle dimension of an inner x length x outer array.
 #pragma once
 
-#include "core/dtype.h"
+#include "math/types.h"
 
 // Each line is cut into `segments` of `span` elements, which run independently. The arithmetic is
 // in double.

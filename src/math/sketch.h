@@ -6,7 +6,7 @@
 // behind an entry of S*A can also be listed, so a dense A is summed without atomics.
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 // With fewer, a few dominant rows of A can cancel.
 enum { GPU_SKETCH_BANDS = 8 };

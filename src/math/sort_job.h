@@ -1,7 +1,7 @@
 // Sorting, as stable sorts of unsigned keys that carry the positions of their elements.
 #pragma once
 
-#include "core/dtype.h"
+#include "math/types.h"
 
 // Each sort leaves the pairs in keys[current] and positions[current]; the others are spare.
 typedef struct {

@@ -1,7 +1,7 @@
 // A sum of squares that neither overflows nor underflows: three ranges, after Blue (1978).
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 typedef struct {
   double small, medium, large;

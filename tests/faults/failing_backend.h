@@ -1,7 +1,7 @@
 // Wraps the running back end and the host allocator, so that any one call of them can fail.
 #pragma once
 
-#include "core/portable.h"
+#include "math/portable.h"
 
 GPU_BEGIN_C
 
@@ -9,5 +9,8 @@ GPU_BEGIN_C
 void fail_from(int64_t first, bool lasting);
 // Takes the wrapping off. The name of what failed first, or NULL if no call got that far.
 const char *stop_failing(void);
+
+// Whether it did.
+bool lose_context(void);
 
 GPU_END_C

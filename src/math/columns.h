@@ -1,0 +1,16 @@
+// A matrix, full or sparse, as a kernel can take it.
+#pragma once
+
+#include "math/types.h"
+
+typedef struct {
+  gpu_dtype type;
+  int64_t rows, columns, count;
+  const void *values;
+  const int64_t *starts, *row_indices; // NULL unless sparse
+} gpu_columns;
+
+// Where the values of column j begin; j may be one past the last.
+GPU_INLINE int64_t gpu_column_start(const gpu_columns *a, int64_t j) {
+  return a->starts ? a->starts[j] : j * a->rows;
+}
