@@ -1,6 +1,7 @@
 ## -*- texinfo -*-
 ## @deftypefn {} {[@var{x1}, @dots{}] =} gather (@var{g1}, @dots{})
-## Copy gpuArrays to the host.  Other values pass through unchanged.
+## Copy gpuArrays to the host.  Other values pass through unchanged, even
+## cells and structs that hold gpuArrays.
 ##
 ## @example
 ## @group

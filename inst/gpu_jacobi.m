@@ -62,7 +62,8 @@
 ## diagonal.  The sweeps converge if @var{A} is strictly diagonally dominant.
 ## @var{relres} is @code{norm (b - A*x) / norm (b)}, tested every 1 to 100
 ## sweeps.  Divergence gives @var{flag} 4, and ends the solve unless @var{tol}
-## is 0.
+## is 0.  Solve for one @var{b} at a time: a matrix in its place is taken as
+## the @var{F} of a grid.
 ##
 ## @example
 ## @group

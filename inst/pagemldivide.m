@@ -32,6 +32,13 @@ function varargout = pagemldivide (varargin)
 
 endfunction
 
+%!demo
+%! ## A straight line through each of ten thousand noisy series.
+%! t = (1:8)';
+%! series = 3 + 2 * t + 0.1 * randn (8, 1, 10000, "gpuArray");
+%! lines = pagemldivide ([t.^0, t], series);
+%! intercept_and_slope = gather (mean (lines, 3))'
+
 %!assert (pagemldivide (cat (3, [2, 0; 0, 4], [0, 1; 1, 0]), [2; 8]),
 %!        cat (3, [1; 2], [8; 2]), 32 * eps)
 %!warning id=gpu:singular-matrix pagemldivide (ones (2), [1; 1]);

@@ -133,3 +133,7 @@
 %!   assert (isa (g, {"integer", "gpuArray", "cell"}),
 %!           [isinteger(x{1}), true, false]);
 %! endfor
+
+%!test # an array can be asked for its methods
+%! assert (ismethod (gpuArray (1), "sum"));
+%! assert (any (strcmp (methods (gpuArray (1)), "mtimes")));

@@ -51,7 +51,7 @@
 
 %!test # the main functions have a demo, and it runs
 %! for name = {"gpuArray", "gpu_axpby", "gpu_jacobi", "gpu_lsqr", ...
-%!             "gpu_mean", "gpu_poisson", "gpu_qr"}
+%!             "gpu_mean", "gpu_poisson", "gpu_qr", "pagemldivide"}
 %!   code = test (name{1}, "grabdemo");
 %!   assert (! isempty (code), "%s has no demo", name{1});
 %!   run_code (code, name{1});

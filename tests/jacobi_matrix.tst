@@ -128,3 +128,7 @@
 %!   "  printf ('left %d, then %d\\n', __gpu_bytes_in_use__ (), x(1));", ...
 %!   "end_unwind_protect");
 %! assert (any (strfind (output, "left 0, then 7")));
+
+%!test # b as a row is not taken for a grid's F without a word
+%! assert_error ("gpu:invalid-input", @gpu_jacobi, {eye(2), 1:2}, "a column");
+%! assert_error ("gpu:nonconformant", @gpu_jacobi, {eye(3), 1:3}, "a column");

@@ -153,6 +153,21 @@
 %!  expect ((factors{1} * factors{2})(k), at (c, r, k));
 %!endfunction
 
+## One dimension alone is past the boundary.
+%!function multiplying_thin (X, c, r, k)
+%!  X = reshape (X, [], 2);
+%!  half = rows (X);
+%!  k = unique ([k(k <= half), half]);
+%!  [left, right] = deal (at (c, r, k), at (c, r, k + half));
+%!  expect ((X * [1; 2])(k)', left + 2 * right);
+%!  expect ((X * [1, 0; 2, 1])(k, :), [left + 2 * right; right]');
+%!  w = zeros (half, 1, "single", "gpuArray");
+%!  w(k) = 1;
+%!  sums = [sum(left); sum(right)];
+%!  expect (X' * w, sums);
+%!  expect (X' * [w, w], [sums, sums]);
+%!endfunction
+
 %!function factoring (X, c, r, k)
 %!  [Q, R] = gpu_qr (reshape (X, 2, 2, []));
 %!  for p = ceil (k / 4)
@@ -226,6 +241,9 @@
 
 %!testif ; ! isempty (sizes ())
 %! each_size (@multiplying, "single");
+
+%!testif ; ! isempty (sizes ())
+%! each_size (@multiplying_thin, "single");
 
 %!testif ; ! isempty (sizes ())
 %! each_size (@factoring, "single");

@@ -114,3 +114,8 @@
 %!   assert_like_host (@merge, args{1});
 %! endfor
 %! assert_like_host (@ifelse, {mask, 1, 2});
+
+%!test # a dimension that would crash Octave's own cat
+%! for dim = {NaN, single(NaN), gpuArray(NaN)}
+%!   assert_error ("gpu:invalid-input", @cat, {dim{1}, gpuArray(1), 1}, "NaN");
+%! endfor

@@ -6,10 +6,9 @@
 static cublasHandle_t blas;
 
 static gpu_status check_blas(cublasStatus_t status) {
-  GPU_REQUIRE(status == CUBLAS_STATUS_SUCCESS,
-              status == CUBLAS_STATUS_ALLOC_FAILED ? GPU_OUT_OF_MEMORY : GPU_DEVICE_FAILURE,
-              "cuBLAS failed: %s", cublasGetStatusString(status));
-  return GPU_OK;
+  return status == CUBLAS_STATUS_SUCCESS ? GPU_OK
+                                         : cuda_fail("cuBLAS", status == CUBLAS_STATUS_ALLOC_FAILED,
+                                                     cublasGetStatusString(status));
 }
 
 static void close_blas(void) {

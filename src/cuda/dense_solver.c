@@ -4,10 +4,9 @@ cusolverDnHandle_t cuda_solver;
 cusolverDnParams_t cuda_solver_defaults;
 
 gpu_status cuda_check_solver(cusolverStatus_t status) {
-  GPU_REQUIRE(status == CUSOLVER_STATUS_SUCCESS,
-              status == CUSOLVER_STATUS_ALLOC_FAILED ? GPU_OUT_OF_MEMORY : GPU_DEVICE_FAILURE,
-              "cuSOLVER failed with status %d", (int)status);
-  return GPU_OK;
+  return status == CUSOLVER_STATUS_SUCCESS
+             ? GPU_OK
+             : cuda_fail_with_code("cuSOLVER", status == CUSOLVER_STATUS_ALLOC_FAILED, (int)status);
 }
 
 static void close_solver(void) {

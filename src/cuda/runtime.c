@@ -12,16 +12,28 @@ static bool is_lost;
 static const char *const loss_advice =
     "the device is lost to this process, so save your host variables and restart Octave";
 
-gpu_status cuda_check(cudaError_t error, const char *call) {
-  if (error == cudaSuccess)
-    return GPU_OK;
-  // Reading the error clears it, unless it has destroyed the context.
-  cudaGetLastError();
-  GPU_REQUIRE(error != cudaErrorMemoryAllocation, GPU_OUT_OF_MEMORY, "out of device memory in %.*s",
-              (int)strcspn(call, "("), call);
+gpu_status cuda_fail(const char *call, bool out_of_memory, const char *reason) {
+  const int length = (int)strcspn(call, "(");
+  // Libraries blame memory for much else, so the context is looked at in any case.
   is_lost |= cuda_launch.stream && cudaStreamSynchronize(cuda_launch.stream) != cudaSuccess;
-  return GPU_FAIL(GPU_DEVICE_FAILURE, "%.*s failed: %s%s%s", (int)strcspn(call, "("), call,
-                  cudaGetErrorString(error), is_lost ? "; " : "", is_lost ? loss_advice : "");
+  // CUDA's own record of the failure would be blamed on the next launch.
+  cudaGetLastError();
+  GPU_REQUIRE(is_lost || !out_of_memory, GPU_OUT_OF_MEMORY, "out of device memory in %.*s", length,
+              call);
+  return GPU_FAIL(GPU_DEVICE_FAILURE, "%.*s failed: %s%s%s", length, call, reason,
+                  is_lost ? "; " : "", is_lost ? loss_advice : "");
+}
+
+gpu_status cuda_fail_with_code(const char *library, bool out_of_memory, int code) {
+  char reason[32];
+  snprintf(reason, sizeof reason, "status %d", code);
+  return cuda_fail(library, out_of_memory, reason);
+}
+
+gpu_status cuda_check(cudaError_t error, const char *call) {
+  return error == cudaSuccess
+             ? GPU_OK
+             : cuda_fail(call, error == cudaErrorMemoryAllocation, cudaGetErrorString(error));
 }
 
 gpu_status cuda_count_devices(int *count) {

@@ -7,6 +7,9 @@
 extern gpu_launch cuda_launch;
 extern int cuda_device_index;
 
+// The error for a failure of CUDA or a library. It says so if the context is lost.
+gpu_status cuda_fail(const char *call, bool out_of_memory, const char *reason);
+gpu_status cuda_fail_with_code(const char *library, bool out_of_memory, int code);
 gpu_status cuda_check(cudaError_t error, const char *call);
 #define CUDA_TRY(call) GPU_TRY(cuda_check((call), #call))
 

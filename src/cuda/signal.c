@@ -22,12 +22,10 @@ static int plan_count;
 static gpu_status check_fft(cufftResult result) {
   if (result == CUFFT_SUCCESS)
     return GPU_OK;
-  // CUDA's own record of the failure would be blamed on the next launch.
-  cudaGetLastError();
-  GPU_REQUIRE(result != CUFFT_ALLOC_FAILED, GPU_OUT_OF_MEMORY, "out of device memory in cuFFT");
+  const gpu_status status = cuda_fail_with_code("cuFFT", result == CUFFT_ALLOC_FAILED, (int)result);
   GPU_REQUIRE(result != CUFFT_INVALID_SIZE && result != CUFFT_NOT_SUPPORTED, GPU_INVALID_INPUT,
               "cuFFT has no transform of this size; pad it to an even product of small primes");
-  return GPU_FAIL(GPU_DEVICE_FAILURE, "cuFFT failed with status %d", (int)result);
+  return status;
 }
 
 static void destroy_plans(void) {

@@ -19,6 +19,10 @@ gpu_dtype joined_type(gpu_dtype a, gpu_dtype b) {
 
 octave_value_list concatenate(call &self, arguments args, int) {
   const bool is_cat = self.function() == "cat";
+  // Octave's own cat would crash.
+  if (is_cat && args(0).numel() == 1 && args(0).isfloat() && args(0).isreal() &&
+      std::isnan(self.reals(args(0), "DIM")(0)))
+    self.fail(GPU_INVALID_INPUT, "DIM must be a positive integer, not NaN");
   const int dim = is_cat ? self.plain_dimension(args(0)) : self.function() == "horzcat";
   std::vector<gpu_node *> parts;
   gpu_dtype type = GPU_LOGICAL;

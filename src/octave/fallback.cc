@@ -30,7 +30,7 @@ const char *const takes_any_value =
     "isvector isrow iscolumn ismatrix issquare numfields strcmp strcmpi strncmp strncmpi "
     "struct cell2struct setfield getfield substruct optimset odeset deal parseparams nthargout "
     "feval builtin cellfun assignin subsref subsasgn disp display fdisp "
-    "methods ismethod metaclass properties fieldnames";
+    "methods __methods__ ismethod metaclass properties fieldnames";
 
 // Handles, counts, flags and ranges are of no use on the device.
 std::set<std::string> gives_host_results =

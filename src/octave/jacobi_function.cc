@@ -51,6 +51,11 @@ octave_value_list sweep_grid(call &self, const octave_value_list &given, int nar
                              bool interactive) {
   const octave_value_list args =
       gpu::solver_arguments(self, given, required, positions, {"Progress", "Fixed", "Omega"});
+  const dim_vector first = args(grid::U0).dims(), second = args(grid::F).dims();
+  if (first(0) > 1 && first == dim_vector(first(0), first(0)) && second == dim_vector(1, first(0)))
+    self.fail(first(0) < 3 ? GPU_INVALID_INPUT : GPU_NONCONFORMANT,
+              "F (" + second.str() + ") must be a scalar or the size of U0 (" + first.str() +
+                  "); to solve A*x = b, give b as a column");
   gpu::progress_line progress(self, args(grid::PROGRESS), interactive);
   const gpu_jacobi_problem problem{grid::read(self, args, default_sweeps, progress),
                                    read_omega(self, args(grid::OMEGA)), nargout > 1};

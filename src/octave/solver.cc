@@ -56,10 +56,11 @@ void warn_not_converged(const call &self, const gpu_solution &solution, const ch
   case GPU_STAGNATED: reason = "rounding error stopped progress; raise tol"; break;
   case GPU_BREAKDOWN: reason = "the iteration diverged, or met an Inf or NaN"; break;
   }
-  warning_with_id(
-      "gpu:not-converged", "%s: not converged after %lld iterations (relative residual %.3g): %s%s",
-      self.function().c_str(), static_cast<long long>(solution.iterations),
-      solution.relative_residual, reason, solution.flag == GPU_OUT_OF_ITERATIONS ? remedy : "");
+  warning_with_id("gpu:not-converged",
+                  "%s: not converged after %lld iterations (relative residual %.3g): %s%s",
+                  self.function().c_str(), static_cast<long long>(solution.iterations),
+                  std::abs(solution.relative_residual), reason,
+                  solution.flag == GPU_OUT_OF_ITERATIONS ? remedy : "");
 }
 
 progress_line::progress_line(call &self, const octave_value &option, bool interactive)
