@@ -140,7 +140,8 @@
 %!                   "warning ('off', 'gpu:not-converged');"],
 %!                  "gpu_lsqr (A, b, 0, 1, 'Preconditioner', 'sketch')");
 
-%!test # a forked child cannot evaluate, but can save and exit
+%!testif ; can_fork ()
+%! ## A forked child cannot evaluate, but can save and exit.
 %! check_child (0, "timeout -s KILL 60", arrays, ...
 %!   "pid = fork ();", ...
 %!   "if (pid == 0)", ...
@@ -152,7 +153,8 @@
 %!   "endif", ...
 %!   "assert (nthargout (2, @waitpid, pid), 0);", intact);
 
-%!test # Octaves forked before the first use each have the device, all at once
+%!testif ; can_fork ()
+%! ## Octaves forked before the first use each have the device, all at once.
 %! check_child (0, "timeout -s KILL 60", ...
 %!   "for k = 1:3", ...
 %!   "  pids(k) = fork ();", ...
@@ -187,6 +189,6 @@
 %!   endif
 %! endfor
 %! assert (__gpu_bytes_in_use__ (), held);
-%! ## A node lost in each round would be 2 MiB.  ASan holds freed memory.
-%! assert (resident_bytes () - resident < 2^20
+%! ## A node lost in each round would be 2 MiB.  Sanitizers hold memory.
+%! assert (resident_bytes () - resident < 2^20 || is_sanitized ()
 %!         || any (strfind (getenv ("LD_PRELOAD"), "asan")));

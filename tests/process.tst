@@ -21,7 +21,8 @@
 %! output = check_child (1, "", "g = gpuArray (1:9);", "error ('on purpose');");
 %! assert (numel (strfind (output, "on purpose")), 1);
 
-%!test # a forked child gets an error, and the parent goes on
+%!testif ; can_fork ()
+%! ## A forked child gets an error, and the parent goes on.
 %! output = check_child (0, "", ...
 %!   "function fork_and_use (g)", ...
 %!   "  pid = fork ();", ...

@@ -53,7 +53,7 @@ GPU_SCALAR total merge_lanes(total own, int lane, int lanes, int spacing) {
   return own;
 }
 
-extern "C" __global__ void __launch_bounds__(THREADS) kernel(const arguments p) {
+extern "C" __global__ void __launch_bounds__(THREADS) fused_reduce(const arguments p) {
   const int lanes = p.lanes, splits = p.splits, lane_bits = __ffs(lanes) - 1;
   const int width = THREADS >> lane_bits, spacing = LANES_ADJACENT ? 1 : width;
   const int lane =

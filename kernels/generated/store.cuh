@@ -1,7 +1,7 @@
 // Stores an expression. All loads come first, so that they are in flight together; a point beyond
 // the end repeats the last one instead of branching.
 
-extern "C" __global__ void __launch_bounds__(THREADS) kernel(const arguments p) {
+extern "C" __global__ void __launch_bounds__(THREADS) fused_store(const arguments p) {
   const index_t first = blockIdx.x * (index_t)(THREADS * UNROLL) + threadIdx.x;
   const index_t last = (index_t)p.results - 1;
   index_t at[UNROLL][RANK];

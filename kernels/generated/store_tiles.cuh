@@ -3,7 +3,7 @@
 
 #define ROWS_AT_ONCE (THREADS / TILE)
 
-extern "C" __global__ void __launch_bounds__(THREADS) kernel(const arguments p) {
+extern "C" __global__ void __launch_bounds__(THREADS) fused_tiles(const arguments p) {
 #define DECLARE(type, name) __shared__ type name##_tile[TILE][TILE + 1];
   STAGED(DECLARE)
   index_t corner[RANK];

@@ -66,6 +66,13 @@ static gpu_status compile(gpu_scope *scope, const kernel_form *form, int capabil
   return cuda_compile_kernel(scope, source, capability, afresh, image);
 }
 
+// As profilers and compute-sanitizer show it.
+static const char *entry_name(const kernel_form *form) {
+  return form->reduction != GPU_NO_REDUCTION ? "fused_reduce"
+         : form->across                      ? "fused_tiles"
+                                             : "fused_store";
+}
+
 static gpu_status load(gpu_scope *scope, const kernel_form *form, entry *made) {
   int major = 0, minor = 0, blocks = 0;
   CUDA_TRY(cudaDeviceGetAttribute(&major, cudaDevAttrComputeCapabilityMajor, cuda_device_index));
@@ -79,7 +86,7 @@ static gpu_status load(gpu_scope *scope, const kernel_form *form, entry *made) {
     GPU_TRY(compile(scope, form, 10 * major + minor, true, &image));
     DRIVER_TRY(cuModuleLoadData, &made->module, image.bytes);
   }
-  DRIVER_TRY(cuModuleGetFunction, &made->kernel.function, made->module, "kernel");
+  DRIVER_TRY(cuModuleGetFunction, &made->kernel.function, made->module, entry_name(form));
   DRIVER_TRY(cuOccupancyMaxActiveBlocksPerMultiprocessor, &blocks, made->kernel.function,
              KERNEL_THREADS, 0);
   made->kernel.resident_blocks = blocks * cuda_launch.multiprocessors;
