@@ -168,6 +168,13 @@
 %!  expect (X' * [w, w], [sums, sums]);
 %!endfunction
 
+%!function solving_wide (X, c, r, k)
+%!  j = ceil (k / 2);
+%!  [top, bottom] = deal (at (c, r, 2 * j - 1), at (c, r, 2 * j));
+%!  Y = [2, 0; 2, 1] \ reshape (X, 2, []);
+%!  expect (Y(:, j), [top / 2; bottom - top]);
+%!endfunction
+
 %!function factoring (X, c, r, k)
 %!  [Q, R] = gpu_qr (reshape (X, 2, 2, []));
 %!  for p = ceil (k / 4)
@@ -244,6 +251,9 @@
 
 %!testif ; ! isempty (sizes ())
 %! each_size (@multiplying_thin, "single");
+
+%!testif ; ! isempty (sizes ())
+%! each_size (@solving_wide, "single");
 
 %!testif ; ! isempty (sizes ())
 %! each_size (@factoring, "single");

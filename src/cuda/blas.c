@@ -1,9 +1,12 @@
 // cuBLAS.
 #include <cublas_v2.h>
 
+#include "cuda/gemm_pieces.h"
 #include "cuda/libraries.h"
 
 static cublasHandle_t blas;
+// Its 64-bit interface takes more, but then a transposed product all but hangs (CUDA 13.0).
+static const gemm_limits limits = {1 << 28, INT32_MAX};
 
 static gpu_status check_blas(cublasStatus_t status) {
   return status == CUBLAS_STATUS_SUCCESS ? GPU_OK
@@ -53,17 +56,20 @@ gpu_status cuda_substitute(const gpu_triangle *t, bool adjoint, int64_t columns,
     return check_blas(BY_TYPE(t->type, cublasDtrsv_64, cublasStrsv_64, cublasZtrsv_64,
                               cublasCtrsv_64, blas, half, mode, diagonal, t->order, t->values,
                               t->stride, x, 1));
-  return check_blas(BY_TYPE(t->type, cublasDtrsm_64, cublasStrsm_64, cublasZtrsm_64, cublasCtrsm_64,
-                            blas, CUBLAS_SIDE_LEFT, half, mode, diagonal, t->order, columns,
-                            constant(t->type, 1), t->values, t->stride, x, t->order));
+  for (int64_t first = 0; first < columns; first += limits.longest)
+    GPU_TRY(check_blas(BY_TYPE(
+        t->type, cublasDtrsm_64, cublasStrsm_64, cublasZtrsm_64, cublasCtrsm_64, blas,
+        CUBLAS_SIDE_LEFT, half, mode, diagonal, t->order, gpu_min(columns - first, limits.longest),
+        constant(t->type, 1), t->values, t->stride,
+        (void *)((char *)x + first * t->order * gpu_dtype_size(t->type)), t->order)));
+  return GPU_OK;
 }
 
 static cublasOperation_t operation_of(gpu_dtype type, gpu_form form) {
   return form == GPU_TRANSPOSED ? CUBLAS_OP_T : operation(type, form == GPU_ADJOINT);
 }
 
-gpu_status cuda_multiply_add(const gpu_gemm_job *job) {
-  GPU_TRY(start_blas());
+static gpu_status multiply_piece(const gpu_gemm_job *job) {
   const gpu_dtype type = job->type;
   const gpu_gemm_factor a = job->a, b = job->b;
   const cuDoubleComplex double_alpha = {job->alpha, 0};
@@ -89,8 +95,13 @@ gpu_status cuda_multiply_add(const gpu_gemm_job *job) {
                             job->c_column_stride));
 }
 
+gpu_status cuda_multiply_add(const gpu_gemm_job *job) {
+  GPU_TRY(start_blas());
+  return gemm_in_pieces(job, limits, multiply_piece);
+}
+
 gpu_status cuda_gemm(cuda_gemm_job job) {
-  if (job.rows == 0 || job.columns == 0 || job.pages == 0)
+  if (job.pages == 0)
     return GPU_OK;
   return cuda_multiply_add(&(gpu_gemm_job){
       job.type, job.rows, job.columns, job.depth, job.pages,

@@ -1,8 +1,8 @@
-set(tests arithmetic)
+set(tests arithmetic pieces)
 if(LAPACK_LINKS)
   list(APPEND tests streaming expressions)
 else()
-  message(STATUS "LAPACK's development files are missing, so only the arithmetic test is built")
+  message(STATUS "LAPACK's development files are missing, so the tests that link the core are not built")
 endif()
 
 foreach(name IN LISTS tests)
