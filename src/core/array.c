@@ -165,6 +165,15 @@ gpu_status gpu_sparse_borrow(gpu_scope *scope, gpu_dtype type, gpu_shape shape, 
   return GPU_OK;
 }
 
+gpu_columns gpu_columns_of(const gpu_array *a) {
+  gpu_columns columns = {a->type, gpu_dim(a, 0), gpu_dim(a, 1), a->count, a->data, NULL, NULL};
+  if (gpu_is_sparse(a)) {
+    columns.starts = (const int64_t *)a->column_starts->data;
+    columns.row_indices = (const int64_t *)a->row_indices->data;
+  }
+  return columns;
+}
+
 size_t gpu_array_bytes(const gpu_array *array) {
   return (size_t)array->count * gpu_dtype_size(array->type);
 }

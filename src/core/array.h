@@ -2,6 +2,7 @@
 #pragma once
 
 #include "core/dtype.h"
+#include "math/columns.h"
 
 GPU_BEGIN_C
 
@@ -64,6 +65,7 @@ gpu_status gpu_sparse_borrow(gpu_scope *scope, gpu_dtype type, gpu_shape shape, 
                              gpu_array **result);
 
 size_t gpu_array_bytes(const gpu_array *array);
+gpu_columns gpu_columns_of(const gpu_array *a);
 
 static inline bool gpu_is_sparse(const gpu_array *array) {
   return array->column_starts;

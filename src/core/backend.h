@@ -4,7 +4,6 @@
 
 #include "core/array.h"
 #include "math/axpby_job.h"
-#include "math/columns.h"
 #include "math/grid.h"
 #include "math/lsqr_state.h"
 #include "math/mean_job.h"
@@ -26,15 +25,6 @@ typedef struct {
   size_t bytes;
   gpu_place destination;
 } gpu_copy;
-
-static inline gpu_columns gpu_columns_of(const gpu_array *a) {
-  gpu_columns columns = {a->type, gpu_dim(a, 0), gpu_dim(a, 1), a->count, a->data, NULL, NULL};
-  if (gpu_is_sparse(a)) {
-    columns.starts = (const int64_t *)a->column_starts->data;
-    columns.row_indices = (const int64_t *)a->row_indices->data;
-  }
-  return columns;
-}
 
 // A matrix made ready for many products.
 typedef struct {

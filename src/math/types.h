@@ -40,10 +40,8 @@ GPU_INLINE int64_t gpu_reals(gpu_dtype type, int64_t count) {
 }
 
 GPU_INLINE size_t gpu_dtype_size(gpu_dtype type) {
-  if (gpu_is_float(type))
-    return (gpu_is_single(type) ? sizeof(float) : sizeof(double)) * (size_t)gpu_reals(type, 1);
-  // Signed and unsigned integers each come in four widths, narrowest first.
-  return type == GPU_LOGICAL ? 1 : (size_t)1 << (type - GPU_INT8) % 4;
+  static const uint8_t sizes[GPU_LOGICAL + 1] = {8, 4, 16, 8, 1, 2, 4, 8, 1, 2, 4, 8, 1};
+  return sizes[type];
 }
 
 GPU_INLINE gpu_dtype gpu_float_type(bool single, bool is_complex) {
