@@ -1,5 +1,5 @@
-## A short pass through every kernel, in each of its tiers.  Racecheck is too
-## slow for the whole suite, and runs this instead: add new kernels here.
+## A short pass through every kernel, in each of its tiers.  Racecheck takes
+## hours on the whole suite, and this is its quick check: add new kernels here.
 
 %!function check_few_iterations (A, maxit, varargin)
 %!  b = full (A * random_array ([columns(A), 1], class (A)));
