@@ -2,5 +2,6 @@
 ## healthy one by a factor of thousands.
 
 function setting = time_limit ()
-  setting = sprintf ("timeout -s KILL %d", merge (is_sanitized (), 1200, 60));
+  seconds = merge (is_sanitized ("racecheck"), 1200, 60);
+  setting = sprintf ("timeout -s KILL %d", seconds);
 endfunction
