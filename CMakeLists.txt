@@ -48,7 +48,8 @@ if(CMAKE_CUDA_COMPILER_LOADED AND GPU_CUDA)
   # CMake links the driver along with NVRTC, but the package must load where there is none.
   target_link_options(gpu_core INTERFACE LINKER:--as-needed)
   # This file takes in the text of the headers that generated kernels include.
-  file(GLOB kernel_text CONFIGURE_DEPENDS src/math/scalar/*.h kernels/generated/*.cuh)
+  file(GLOB kernel_text CONFIGURE_DEPENDS src/math/scalar/*.h src/math/squares.h
+       kernels/generated/*.cuh)
   set_source_files_properties(src/cuda/kernel_compiler.c PROPERTIES OBJECT_DEPENDS "${kernel_text}"
                               COMPILE_OPTIONS "-Wa,-I${PROJECT_SOURCE_DIR}")
   set(summary "with CUDA ${CUDAToolkit_VERSION} for architectures ${CMAKE_CUDA_ARCHITECTURES}")

@@ -52,6 +52,7 @@
 %!  check_layouts ("single");
 %!  check_layouts ("uint64");
 %!  gather (prod (gpuArray ([1i, 2])));
+%!  gather (norm (gpuArray ([1, 2])) + norm (gpuArray ([1i, 2])));
 %!endfunction
 
 %!test # transposed operands, and reductions, in each width of element
@@ -67,6 +68,7 @@
 %!   x = round (1000 * randn (sz{1}));
 %!   assert_like_host (@(x) sum (x, 2), {x});
 %!   assert_like_host (@(x) min (x, [], 2), {x}, 0, [], 2);
+%!   assert (gather (vecnorm (gpuArray (x), 2, 2)), sqrt (sumsq (x, 2)));
 %! endfor
 
 %!testif ; has_nvrtc ()

@@ -195,6 +195,19 @@
 %! assert_like_host (@norm, {[NaN, 1; 2, 3], 1}, 0, 1);
 %! assert_like_host (@norm, {[1, NaN; 2, 3], 1}, 0, 1);
 
+%!test # 2-norms are exact from the least subnormal number to the largest
+%! scale = 2 .^ (-1074:1021);
+%! x = [3; 4] .* scale;
+%! assert (gather (vecnorm (gpuArray (x))), 5 * scale);
+%! assert (gather (vecnorm (gpuArray (x.'), 2, 2)), 5 * scale.');
+%! assert (gather (vecnorm (gpuArray ((3 + 4i) * scale), 2, 1)), 5 * scale);
+%! ## Long enough to be shared between blocks.
+%! scale = 2 .^ [-1074, -1030, -451, 0, 451, 1014];
+%! x = gpuArray (ones (2^16, 1) .* scale);
+%! assert (gather (vecnorm (x)), 256 * scale);
+%! assert (gather (vecnorm (gpuArray (gather (x).'), 2, 2)), 256 * scale.');
+%! assert (gather (norm (x(:, 1) * (3 + 4i))), 1280 * scale(1));
+
 %!test # isequal
 %! x = [1, 2; 3, 4];
 %! for y = {x, single(x), int8(x), x', x(:), x + [0, 0; 0, 1i], x > 0, []}
@@ -211,12 +224,13 @@
 %! a = gpuArray (rand (30, 20));
 %! b = gpuArray (rand (30, 20));
 %! for f = {@() sum (abs (a - b)(:)), @() dot (a - b, b), @() nnz (a > b), ...
-%!          @() max (a .* b), @() any (a > b, 2), @() sumsq (a - b)}
+%!          @() max (a .* b), @() any (a > b, 2), @() sumsq (a - b), ...
+%!          @() norm (a - b, "fro")}
 %!   [kernels, waits] = kernels_for (f{1});
 %!   assert ([kernels, waits], [1, 0]);
 %! endfor
 %! ## The second kernel only finishes the results.
-%! for f = {@() norm (a - b, "fro"), @() mean (a > b), @() all (a > b), ...
+%! for f = {@() mean (a > b), @() all (a > b), ...
 %!          @() norm ((a - b)(:), Inf), @() mean (single (a) .^ 2)}
 %!   [kernels, waits] = kernels_for (f{1});
 %!   assert ([kernels, waits], [2, 0]);

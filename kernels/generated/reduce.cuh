@@ -24,6 +24,29 @@ GPU_SCALAR void record_place(const arguments &p, index_t result, total t) {
   if (p.extreme_positions)
     p.extreme_positions[result] = t.place + 1;
 }
+#elif defined(REDUCE_TWO_NORM)
+#include "math/squares.h"
+struct total {
+  gpu_squares value;
+};
+GPU_SCALAR total nothing() {
+  return {gpu_no_squares()};
+}
+GPU_SCALAR total alone(f64 value, index_t) {
+  total t = nothing();
+  gpu_squares_add(&t.value, value);
+  return t;
+}
+GPU_SCALAR total alone(c64 value, index_t place) {
+  total t = alone(value.re, place);
+  gpu_squares_add(&t.value, value.im);
+  return t;
+}
+GPU_SCALAR total merge(total a, total b) {
+  gpu_squares_merge(&a.value, b.value);
+  return a;
+}
+GPU_SCALAR void record_place(const arguments &, index_t, total) {}
 #else
 struct total {
   value_t value;

@@ -2,50 +2,13 @@
 
 #include "core/formula.h"
 #include "core/norms.h"
-#include "core/sums.h"
-
-static gpu_node *root(gpu_formula *f, gpu_node *x) {
-  return gpu_f_apply(f, GPU_OP_SQRT, x, NULL);
-}
-
-static gpu_node *pair(gpu_formula *f, double re, double im) {
-  return gpu_f_apply(f, GPU_OP_COMPLEX, gpu_f_number(f, re), gpu_f_number(f, im));
-}
-
-// The squares of doubles span twice their range, so they go into two sums, held as one complex
-// number: (x * up)^2 in the real part for x under 4, and (x / 2^512)^2 in the imaginary part for
-// the rest. The factor 4 keeps the weight from being subnormal, which is slow on a CPU.
-static gpu_node *split_square(gpu_formula *f, gpu_node *x, double up) {
-  gpu_node *is_small = gpu_f_with(f, GPU_OP_LESS, gpu_f_unary(f, GPU_OP_ABS, x), 4);
-  gpu_node *weight = gpu_f_select(f, is_small, pair(f, 4 * up * up, 0), pair(f, 0, 0x1p-1022));
-  gpu_node *scaled =
-      gpu_f_with(f, GPU_OP_MULTIPLY, gpu_f_binary(f, GPU_OP_MULTIPLY, weight, x), 0.25);
-  return gpu_f_binary(f, GPU_OP_MULTIPLY, scaled, x);
-}
-
-// One pass. Only a norm under about length * DBL_MIN loses digits.
-static gpu_node *double_two_norm(gpu_formula *f, gpu_node *x, unsigned dims) {
-  const double up = ldexp(1, 508 - ilogb((double)gpu_reduced_length(x, dims)) / 2);
-  gpu_node *squares = split_square(f, gpu_f_unary(f, GPU_OP_REAL, x), up);
-  if (gpu_is_complex(x->type))
-    squares =
-        gpu_f_apply(f, GPU_OP_ADD, squares, split_square(f, gpu_f_unary(f, GPU_OP_IMAG, x), up));
-  gpu_node *sums = gpu_f_reduce(f, GPU_SUM, squares, dims);
-  gpu_node *small = gpu_f_unary(f, GPU_OP_REAL, sums), *large = gpu_f_unary(f, GPU_OP_IMAG, sums);
-  // An infinite x has left NaN in the real part, which the minimum drops.
-  gpu_node *rest =
-      gpu_f_with(f, GPU_OP_MULTIPLY, gpu_f_with(f, GPU_OP_MIN, small, DBL_MAX), 1 / (up * up));
-  gpu_node *total =
-      gpu_f_binary(f, GPU_OP_ADD, large, gpu_f_with(f, GPU_OP_MULTIPLY, rest, 0x1p-1024));
-  return gpu_f_select(f, gpu_f_with(f, GPU_OP_EQUAL, large, 0),
-                      gpu_f_with(f, GPU_OP_MULTIPLY, root(f, small), 1 / up),
-                      gpu_f_with(f, GPU_OP_MULTIPLY, root(f, total), 0x1p512));
-}
 
 static gpu_node *two_norm(gpu_formula *f, gpu_node *x, unsigned dims) {
   if (!gpu_is_single(x->type))
-    return double_two_norm(f, x, dims);
-  return root(f, gpu_f_reduce(f, GPU_SUM, gpu_f_square(f, gpu_f_widen(f, x)), dims));
+    return gpu_f_reduce(f, GPU_TWO_NORM, x, dims);
+  // The square of any single fits a double, and a plain sum is less work.
+  gpu_node *squares = gpu_f_reduce(f, GPU_SUM, gpu_f_square(f, gpu_f_widen(f, x)), dims);
+  return gpu_f_apply(f, GPU_OP_SQRT, squares, NULL);
 }
 
 // The reduction skips NaN, so the sizes are moved down, exactly and in order, to let Inf stand for

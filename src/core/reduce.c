@@ -23,7 +23,8 @@ static gpu_status reduce(gpu_scope *scope, gpu_plan plan, gpu_node **result, gpu
     dims[d] = plan.reduced_dims >> d & 1 ? 1 : x->dims[d];
   const gpu_shape shape = {GPU_MOST_DIMS, dims};
   GPU_TRY(gpu_count_elements(shape, &results));
-  const bool keeps_type = is_extreme || plan.reduction == GPU_ANY || gpu_is_float(x->type);
+  const bool keeps_type = is_extreme || plan.reduction == GPU_ANY ||
+                          (gpu_is_float(x->type) && plan.reduction != GPU_TWO_NORM);
   const gpu_dtype type = keeps_type ? x->type : GPU_DOUBLE;
   if (x->count == 0 && results > 0) {
     GPU_DECLINE_UNLESS(!is_extreme);

@@ -13,6 +13,7 @@ GPU_BEGIN_C
 // double; of nothing they give 0 and 1. GPU_ANY takes and gives logical. GPU_LEAST and GPU_GREATEST
 // take any real type, keep it, skip NaN, and need something to reduce. For those two `position`, if
 // not NULL, gets the place from 1, as a double, of the first extreme among the reduced elements.
+// GPU_TWO_NORM gives real double, and neither overflows nor underflows on the way.
 gpu_status gpu_reduce(gpu_scope *scope, gpu_reduction reduction, gpu_node *x, unsigned dims,
                       gpu_node **result, gpu_node **position);
 

@@ -5,6 +5,7 @@
 #include "core/primitive_table.h"
 #include "cpu/cpu.h"
 #include "math/scalar/types.h"
+#include "math/squares.h"
 
 enum { BATCH = 256, POINTS_WORTH_THREADS = 1 << 15 };
 
@@ -130,6 +131,7 @@ typedef struct {
     flag flag;
   };
   int64_t place;
+  gpu_squares squares;
 } total;
 
 static void accumulate(gpu_reduction reduction, gpu_dtype type, const void *values, int64_t point,
@@ -143,10 +145,15 @@ static void accumulate(gpu_reduction reduction, gpu_dtype type, const void *valu
       }
   const f64 *reals = values;
   const c64 *pairs = values;
+  const int parts = gpu_is_complex(type) ? 2 : 1;
   if (reduction == GPU_ANY) {
     t->flag |= memchr(values, 1, count) != NULL;
+  } else if (reduction == GPU_TWO_NORM) {
+    gpu_squares squares = gpu_no_squares();
+    for (int i = 0; i < count * parts; i++)
+      gpu_squares_add(&squares, reals[i]);
+    gpu_squares_merge(&t->squares, squares);
   } else if (reduction == GPU_SUM) {
-    const int parts = gpu_is_complex(type) ? 2 : 1;
     f64 sums[2] = {0, 0};
     for (int part = 0; part < parts; part++)
       for (int i = 0; i < count; i++)
@@ -178,7 +185,9 @@ static void reduce_one(worker *w, int64_t result, int conversion) {
   }
   const size_t size = gpu_dtype_size(program->result_type);
   char *out = (char *)program->accesses[0].data + result * size;
-  if (conversion >= 0)
+  if (program->reduction == GPU_TWO_NORM)
+    *(f64 *)out = gpu_squares_norm(t.squares);
+  else if (conversion >= 0)
     gpu_primitives[conversion].loop(1, &t, &t, out);
   else
     memcpy(out, &t, size);

@@ -14,6 +14,7 @@
   X(real, "src/", "math/scalar/real.h")                                                            \
   X(complex, "src/", "math/scalar/complex.h")                                                      \
   X(integer, "src/", "math/scalar/integer.h")                                                      \
+  X(squares, "src/", "math/squares.h")                                                             \
   X(arguments, "kernels/", "generated/arguments.cuh")                                              \
   X(store, "kernels/", "generated/store.cuh")                                                      \
   X(store_tiles, "kernels/", "generated/store_tiles.cuh")                                          \

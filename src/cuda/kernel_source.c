@@ -112,6 +112,8 @@ static void write_reduction(FILE *out, const kernel_form *form) {
   const gpu_dtype type = form->steps[form->value_step].type;
   if (form->reduction == GPU_LEAST || form->reduction == GPU_GREATEST) {
     fprintf(out, "#define REDUCE_%s\n", form->reduction == GPU_LEAST ? "LEAST" : "GREATEST");
+  } else if (form->reduction == GPU_TWO_NORM) {
+    fprintf(out, "#define REDUCE_TWO_NORM\n");
   } else {
     const gpu_op op = form->reduction == GPU_SUM       ? GPU_OP_ADD
                       : form->reduction == GPU_PRODUCT ? GPU_OP_MULTIPLY
@@ -119,7 +121,9 @@ static void write_reduction(FILE *out, const kernel_form *form) {
     write_primitive(out, "combine", gpu_find_primitive(op, type, type, type));
     fprintf(out, "#define IDENTITY %d\n", form->reduction == GPU_PRODUCT);
   }
-  if (form->result_type == type)
+  if (form->reduction == GPU_TWO_NORM)
+    fprintf(out, "#define finish gpu_squares_norm\n");
+  else if (form->result_type == type)
     fprintf(out, "#define finish(value) value\n");
   else
     write_primitive(out, "finish",

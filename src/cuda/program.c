@@ -3,6 +3,7 @@
 
 #include "cuda/kernel_table.h"
 #include "cuda/operations.h"
+#include "math/squares.h"
 
 // The words of `arguments` in kernels/generated/arguments.cuh.
 typedef struct {
@@ -77,9 +78,11 @@ static gpu_status launch_reduction(gpu_scope *scope, const gpu_program *program,
       groups > GPU_MOST_SPLIT_TILES
           ? 1
           : gpu_max(gpu_min(kernel.resident_blocks / groups, worth_splitting), 1);
+  const size_t total_size =
+      program->reduction == GPU_TWO_NORM ? sizeof(gpu_squares) : sizeof(gpu_scalar);
   void *partials = NULL;
   if (splits > 1)
-    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, groups * splits * width, sizeof(gpu_scalar), &partials));
+    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, groups * splits * width, total_size, &partials));
   put(p, lanes);
   put(p, splits);
   put(p, (intptr_t)partials);

@@ -19,7 +19,8 @@ typedef enum {
   GPU_PRODUCT,
   GPU_LEAST,
   GPU_GREATEST,
-  GPU_ANY
+  GPU_ANY,
+  GPU_TWO_NORM
 } gpu_reduction;
 
 typedef enum {
