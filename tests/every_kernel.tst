@@ -110,6 +110,7 @@
 %!   for dim = 1:2
 %!     assert_like_host (@(x) sum (x, dim), y);
 %!     assert_like_host (@(x) max (x, [], dim), y, 0, [], 2);
+%!     assert_like_host (@(x) vecnorm (x, 2, dim), y, 4);
 %!   endfor
 %! endfor
 

@@ -20,10 +20,6 @@ GPU_SCALAR total merge(total a, total b) {
 #endif
   return b.place >= 0 && (a.place < 0 || displaces) ? b : a;
 }
-GPU_SCALAR void record_place(const arguments &p, index_t result, total t) {
-  if (p.extreme_positions)
-    p.extreme_positions[result] = t.place + 1;
-}
 #elif defined(REDUCE_TWO_NORM)
 #include "math/squares.h"
 struct total {
@@ -46,7 +42,9 @@ GPU_SCALAR total merge(total a, total b) {
   gpu_squares_merge(&a.value, b.value);
   return a;
 }
-GPU_SCALAR void record_place(const arguments &, index_t, total) {}
+GPU_SCALAR f64 finish(gpu_squares squares) {
+  return gpu_squares_norm(squares);
+}
 #else
 struct total {
   value_t value;
@@ -60,7 +58,6 @@ GPU_SCALAR total alone(value_t value, index_t) {
 GPU_SCALAR total merge(total a, total b) {
   return {combine(a.value, b.value)};
 }
-GPU_SCALAR void record_place(const arguments &, index_t, total) {}
 #endif
 
 // Leaves the total of a result's lanes with lane 0. They are `spacing` threads apart.
@@ -130,6 +127,9 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_reduce(const argumen
   }
   if (lane == 0 && result < p.results) {
     ((result_t *)p.accesses[0].start)[result] = finish(own.value);
-    record_place(p, result, own);
+#if defined(REDUCE_LEAST) || defined(REDUCE_GREATEST)
+    if (p.extreme_positions)
+      p.extreme_positions[result] = own.place + 1;
+#endif
   }
 }

@@ -5,12 +5,21 @@
 #include "core/evaluate.h"
 #include "core/formula.h"
 
+// How many elements each result is made of.
+static int64_t reduced_length(const gpu_node *x, unsigned dims) {
+  int64_t length = 1;
+  for (int d = 0; d < x->shape.rank; d++)
+    if (dims >> d & 1)
+      length *= gpu_extent(x, d);
+  return length;
+}
+
 // The mean in double precision, and the count behind it.
 static gpu_node *wide_mean(gpu_formula *f, gpu_node *x, const gpu_sum_options *options,
                            gpu_node **count) {
   *count = options->omit_nan
                ? gpu_f_reduce(f, GPU_SUM, gpu_f_binary(f, GPU_OP_EQUAL, x, x), options->dims)
-               : gpu_f_number(f, (double)gpu_reduced_length(x, options->dims));
+               : gpu_f_number(f, (double)reduced_length(x, options->dims));
   if (f->status == GPU_OK)
     f->status = gpu_terms(f->scope, GPU_SUM, x, options, &x);
   gpu_node *values = gpu_f_widen(f, x);
@@ -49,9 +58,9 @@ static gpu_node *squares_in_one_pass(gpu_formula *f, gpu_node *x, const gpu_sum_
   gpu_node *sums = gpu_f_reduce(f, GPU_SUM, gpu_f_apply(f, GPU_OP_COMPLEX, d, gpu_f_square(f, d)),
                                 options->dims);
   gpu_node *first = gpu_f_unary(f, GPU_OP_REAL, sums), *second = gpu_f_unary(f, GPU_OP_IMAG, sums);
-  gpu_node *excess = gpu_f_binary(
-      f, GPU_OP_MULTIPLY, first,
-      gpu_f_with(f, GPU_OP_DIVIDE, first, (double)gpu_reduced_length(x, options->dims)));
+  gpu_node *excess =
+      gpu_f_binary(f, GPU_OP_MULTIPLY, first,
+                   gpu_f_with(f, GPU_OP_DIVIDE, first, (double)reduced_length(x, options->dims)));
   // The minimum lets squares that overflow give Inf; 0 * first lets infinite values give NaN.
   excess = gpu_f_binary(f, GPU_OP_ADD, gpu_f_with(f, GPU_OP_MIN, excess, DBL_MAX),
                         gpu_f_with(f, GPU_OP_MULTIPLY, first, 0));
@@ -77,7 +86,7 @@ gpu_status gpu_variance(gpu_scope *scope, gpu_node *x, const gpu_sum_options *op
   gpu_node *count = NULL, *mean = NULL, *squares = NULL;
   if (sampled >= 0) {
     squares = squares_in_one_pass(&f, x, options, sampled);
-    count = gpu_f_number(&f, (double)gpu_reduced_length(x, options->dims));
+    count = gpu_f_number(&f, (double)reduced_length(x, options->dims));
   } else {
     mean = wide_mean(&f, x, options, &count);
     if (f.status == GPU_OK)

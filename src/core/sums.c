@@ -4,14 +4,6 @@
 
 #include "core/formula.h"
 
-int64_t gpu_reduced_length(const gpu_node *x, unsigned dims) {
-  int64_t length = 1;
-  for (int d = 0; d < x->shape.rank; d++)
-    if (dims >> d & 1)
-      length *= gpu_extent(x, d);
-  return length;
-}
-
 static gpu_node *terms(gpu_formula *f, gpu_reduction reduction, gpu_node *x,
                        const gpu_sum_options *options) {
   if (options->omit_nan && gpu_is_float(x->type))

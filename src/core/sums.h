@@ -13,8 +13,6 @@ typedef struct {
   bool omit_nan;
 } gpu_sum_options;
 
-// How many elements each result is made of.
-int64_t gpu_reduced_length(const gpu_node *x, unsigned dims);
 // x as a sum or product (GPU_SUM, GPU_PRODUCT) takes it: widened if asked, without NaN if asked.
 gpu_status gpu_terms(gpu_scope *scope, gpu_reduction reduction, gpu_node *x,
                      const gpu_sum_options *options, gpu_node **result);

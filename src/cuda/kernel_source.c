@@ -108,12 +108,11 @@ static void write_expression(FILE *out, const kernel_form *form) {
   fprintf(out, ");\n  return v%d;\n}\n", form->value_step);
 }
 
-static void write_reduction(FILE *out, const kernel_form *form) {
+// A reduction whose running total is one value: how to combine two, and how to store the last.
+static void write_plain_total(FILE *out, const kernel_form *form) {
   const gpu_dtype type = form->steps[form->value_step].type;
   if (form->reduction == GPU_LEAST || form->reduction == GPU_GREATEST) {
     fprintf(out, "#define REDUCE_%s\n", form->reduction == GPU_LEAST ? "LEAST" : "GREATEST");
-  } else if (form->reduction == GPU_TWO_NORM) {
-    fprintf(out, "#define REDUCE_TWO_NORM\n");
   } else {
     const gpu_op op = form->reduction == GPU_SUM       ? GPU_OP_ADD
                       : form->reduction == GPU_PRODUCT ? GPU_OP_MULTIPLY
@@ -121,13 +120,18 @@ static void write_reduction(FILE *out, const kernel_form *form) {
     write_primitive(out, "combine", gpu_find_primitive(op, type, type, type));
     fprintf(out, "#define IDENTITY %d\n", form->reduction == GPU_PRODUCT);
   }
-  if (form->reduction == GPU_TWO_NORM)
-    fprintf(out, "#define finish gpu_squares_norm\n");
-  else if (form->result_type == type)
+  if (form->result_type == type)
     fprintf(out, "#define finish(value) value\n");
   else
     write_primitive(out, "finish",
                     gpu_find_primitive(GPU_OP_CAST, form->result_type, type, GPU_NO_TYPE));
+}
+
+static void write_reduction(FILE *out, const kernel_form *form) {
+  if (form->reduction == GPU_TWO_NORM)
+    fprintf(out, "#define REDUCE_TWO_NORM\n");
+  else
+    write_plain_total(out, form);
   fprintf(out, "typedef %s result_t;\n#define LANES_ADJACENT %d\n", name_of(form->result_type),
           form->lanes_adjacent);
   fprintf(out, "#include \"generated/reduce.cuh\"\n");
