@@ -74,6 +74,14 @@
 %!   "try, gpu_axpby (2, 3); catch err, disp (err.identifier); end");
 %! assert (numel (strfind (output, "gpu:no-device")), 2);
 
+%!testif ; using_cuda ()
+%! ## Kernels that the driver will not load are not blamed on the card.
+%! no_code = "CUDA_FORCE_PTX_JIT=1 CUDA_DISABLE_PTX_JIT=1";
+%! output = check_child (0, ["OCTAVE_GPU_BACKEND=cuda " no_code], ...
+%!   "try, gpuArray (1); catch err, disp ([err.identifier err.message]); end");
+%! assert (any (regexp (output, 'gpu:no-device.*cannot be loaded \(.+\)')));
+%! assert (isempty (strfind (output, "compute capability")));
+
 %!test # an unknown back end is an error that quotes it
 %! output = check_child (0, "OCTAVE_GPU_BACKEND=abacus", ...
 %!   "try", ...

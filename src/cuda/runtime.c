@@ -55,9 +55,10 @@ static gpu_status open_parts(int index) {
   const cudaError_t probe = gpu_probe_kernels();
   GPU_REQUIRE(probe != cudaErrorMemoryAllocation, GPU_OUT_OF_MEMORY,
               "other programs have taken all of the card's memory");
-  GPU_REQUIRE(probe == cudaSuccess, GPU_NO_DEVICE,
-              "the package's kernels cannot run on this card (%s); they need compute "
-              "capability 7.5, and the package to be installed for the card",
+  GPU_REQUIRE(probe != cudaErrorNoKernelImageForDevice, GPU_NO_DEVICE,
+              "the package has no kernels for this card; they need compute capability 7.5, and "
+              "the package to be installed for the card");
+  GPU_REQUIRE(probe == cudaSuccess, GPU_NO_DEVICE, "the package's kernels cannot be loaded (%s)",
               cudaGetErrorString(probe));
   CUDA_TRY(
       cudaDeviceGetAttribute(&cuda_launch.multiprocessors, cudaDevAttrMultiProcessorCount, index));
