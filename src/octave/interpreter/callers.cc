@@ -41,7 +41,8 @@ const name_set holders = words(
 const name_set evaluators = words("speed publish jupyter_notebook inline");
 
 // Methods that are `run_octave_code` join these.
-name_set device_files = words("cell2mat validateattributes inputParser pcr bicg cgs qmr tfqmr");
+name_set device_files =
+    words("cell2mat validateattributes inputParser isequal isequaln pcr bicg cgs qmr tfqmr");
 
 // Built-ins that read arrays from containers or from a function's results, where no method is
 // asked.

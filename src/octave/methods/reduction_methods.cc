@@ -125,8 +125,10 @@ octave_value_list vecnorm(call &self, const octave_value_list &args, int) {
 }
 
 octave_value_list isequal(call &self, const octave_value_list &args, int) {
-  for (int i = 1; i < args.length(); i++)
-    if (args(i).dims() != args(0).dims())
+  // One of the arguments is a gpuArray, which no cell, struct, handle or object equals.
+  for (int i = 0; i < args.length(); i++)
+    if (!(args(i).isnumeric() || args(i).islogical() || args(i).is_string()) ||
+        args(i).dims() != args(0).dims())
       return ovl(false);
   const auto numbers = [&](int i) {
     return self.node(args(i).is_string() ? octave_value(args(i).array_value(true)) : args(i));

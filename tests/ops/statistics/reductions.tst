@@ -262,6 +262,21 @@
 %! assert (of (int8 ([100, 100; 100, 100]), "all"), 100);
 %! assert (of ([]), NaN);
 
+%!test # isequal looks into cells, structs and objects without gathering
+%! g = gpuArray ([1, NaN]);
+%! holders = {@(x) {1, {x}}, @(x) struct ("a", x), @(x) struct ("a", {x, 2})};
+%! for wrap = holders
+%!   assert (isequal (wrap{1} (g(1)), wrap{1} (1)), true);
+%!   assert (isequal (wrap{1} (g), wrap{1} (g)), false);
+%!   assert (isequaln (wrap{1} (g), wrap{1} (g)), true);
+%! endfor
+%! for other = {{1}, struct("a", 1), @sin}
+%!   assert (isequal (g(1), other{1}), false);
+%! endfor
+%! F = griddedInterpolant (gpuArray ([1, 4, 9]));
+%! assert ([isequal(F, F), isequal(F, griddedInterpolant (gpuArray (1:3)))],
+%!         [true, false]);
+
 %!test # isequaln, and text in isequal
 %! assert_like_host (@isequaln, {[1, NaN], [1, NaN], single([1, NaN])});
 %! assert_like_host (@isequaln, {[1, NaN], [NaN, 1]});
