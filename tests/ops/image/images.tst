@@ -162,3 +162,13 @@
 %! endfor
 %! same (@imrotate, picture ([8, 6], "logical"), 33);
 %! same (@imrotate, x, 10, "nearest", "tight");
+
+%!test # imrotate under MATLAB's internal name, with the size of the result
+%! stack = gpuArray (reshape (single (1:60), 4, 5, 3));
+%! turn = @images.internal.gpu.imrotate;
+%! for frame = {"crop", "loose"}
+%!   expected = gather (imrotate (stack, 20, "bilinear", frame{1}));
+%!   assert_same (gather (turn (stack, 20, "bilinear", size (expected))),
+%!                expected);
+%! endfor
+%! assert_invalid (turn, {stack, 20, "bilinear"}, {[2, 2], 3}, "SIZE");
