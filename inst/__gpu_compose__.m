@@ -28,6 +28,10 @@ function results = __gpu_compose__ (name, outputs, args)
       results = compose_draws (name, args);
     case {"pdist", "pdist2", "knnsearch"}
       results = compose_distances (name, args);
+    case {"mldivide", "mrdivide"}
+      results = compose_sparse_solve (name, args{:});
+    case "isoutlier"
+      results = compose_outliers (args{:});
     case "spdiags"
       results = compose_diagonals (outputs, args);
     case {"zeros", "ones", "eye", "cast"}

@@ -108,7 +108,7 @@
 %!     assert_near_host (@mrdivide, {b', T{1}}, 20);
 %!   endfor
 %! endfor
-%! ring = speye (2000) + circshift (speye (2000), 1) / 2;
+%! ring = speye (2000) / 2 + circshift (speye (2000), 1);
 %! assert_left_to_host (@mldivide, {ring, ones(2000, 1)});
 %! chain = spdiags ([1, 2] .* ones (2000, 1), -1:0, 2000, 2000);
 %! assert_left_to_host (@mldivide, {chain, ones(2000, 1)});

@@ -9,6 +9,7 @@
 #include "linalg/matrix_operators.h"
 #include "linalg/product.h"
 #include "octave/interpreter/registration.h"
+#include "octave/methods/listed_methods.h"
 #include "octave/value/gpu_value.h"
 #include "octave/value/methods.h"
 #include "octave/value/sparse_access.h"
@@ -188,6 +189,17 @@ octave_value_list divide_as_full(call &self, arguments args, int) {
   return self.result(turned(self.make(gpu_sparse_solve_as_full, a, b)));
 }
 
+// For what is too large to be made full. If it declines too, the earlier reason stands.
+octave_value_list divide_by_iterating(call &self, arguments args, int nargout) {
+  const char *reason = gpu_take_decline_reason();
+  try {
+    return run_composed(self, args, nargout);
+  } catch (const declined &) {
+    gpu_set_decline_reason(reason);
+    throw;
+  }
+}
+
 octave_value_list sparse_mpower(call &self, arguments args, int) {
   self.decline_unless(!args(1).issparse() && !args(0).isempty());
   gpu_node *a = sparse_operand(self, args(0));
@@ -197,7 +209,8 @@ octave_value_list sparse_mpower(call &self, arguments args, int) {
 const sparse_method_table sparse_methods = {
     {"mtimes", sparse_mtimes, 2, 2},          {"mldivide", sparse_mldivide, 2, 2},
     {"mrdivide", sparse_mrdivide, 2, 2},      {"mldivide", divide_as_full<false>, 2, 2},
-    {"mrdivide", divide_as_full<true>, 2, 2}, {"mpower", sparse_mpower, 2, 2},
+    {"mrdivide", divide_as_full<true>, 2, 2}, {"mldivide", divide_by_iterating, 2, 2},
+    {"mrdivide", divide_by_iterating, 2, 2},  {"mpower", sparse_mpower, 2, 2},
 };
 
 const method_table product_methods = {
