@@ -35,8 +35,8 @@
 ## @code{pagectranspose}, @code{pagefun}
 ##
 ## @item Iterative solvers
-## @code{gpu_lsqr}, @code{lsqr}, @code{minres}, @code{gpu_amg},
-## @code{gpu_poisson}, @code{gpu_jacobi}
+## @code{gpu_lsqr}, @code{lsqr}, @code{minres}, @code{symmlq}, @code{bicgstabl},
+## @code{gpu_amg}, @code{gpu_poisson}, @code{gpu_jacobi}
 ##
 ## @item Images and volumes
 ## @code{imwarp}, @code{imresize3}, @code{imgaussfilt3}, @code{medfilt3}
@@ -44,7 +44,8 @@
 ## @item MATLAB's functions that Octave lacks
 ## @code{discretize}, @code{histcounts}, @code{histcounts2}, @code{maxk},
 ## @code{mink}, @code{topkrows}, @code{issortedrows}, @code{clip},
-## @code{anynan}, @code{allfinite}, @code{griddedInterpolant}, @code{lsqminnorm}
+## @code{anynan}, @code{allfinite}, @code{islocalmax}, @code{islocalmin},
+## @code{smoothdata}, @code{griddedInterpolant}, @code{lsqminnorm}, @code{ldl}
 ##
 ## @item Several cards and machines
 ## @code{spmdIndex}, @code{spmdSize}, @code{spmdBarrier}, @code{spmdBroadcast},

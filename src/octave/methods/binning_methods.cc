@@ -319,6 +319,7 @@ const method_table binning_methods{
     {"movstd", moving<GPU_MOVING_DEVIATION>, 2, any_number},
     {"movmedian", moving<GPU_MOVING_MEDIAN>, 2, any_number},
     {"movmad", movmad, 2, any_number},
+    {"__gpu_median_movmad__", moving<GPU_MOVING_MEDIAN_DISTANCE>, 2, any_number},
 };
 
 } // namespace
