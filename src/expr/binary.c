@@ -211,7 +211,7 @@ gpu_status gpu_binary(gpu_scope *scope, gpu_op op, gpu_node *a, gpu_node *b, gpu
 
   GPU_DECLINE_UNLESS(gpu_promote(p.a->type, p.b->type, &type) == GPU_OK);
   const bool integer = gpu_is_integer(type);
-  if (op == GPU_OP_MOD || op == GPU_OP_REM || op == GPU_OP_HYPOT || op == GPU_OP_ATAN2)
+  if (op == GPU_OP_HYPOT || op == GPU_OP_ATAN2)
     GPU_DECLINE_UNLESS(a->type != GPU_LOGICAL && b->type != GPU_LOGICAL);
   switch (op) {
   case GPU_OP_POWER:

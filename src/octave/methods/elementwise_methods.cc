@@ -92,7 +92,9 @@ octave_value_list gcd(call &self, const octave_value_list &args, int) {
 
 octave_value_list eps(call &self, const octave_value_list &args, int nargout) {
   self.decline_unless(gpu_is_float(self.node(args(0))->type));
-  return unary<GPU_OP_SPACING>(self, args, nargout);
+  // Octave's own looks only at the real part.
+  return unary<GPU_OP_SPACING>(self, args(0).iscomplex() ? dispatch("real", args, 1) : args,
+                               nargout);
 }
 
 octave_value_list log2_in_parts(call &self, const octave_value_list &args, int nargout) {

@@ -8,15 +8,29 @@ function check_binary (names, pairs, tolerance, finite = false)
         a = special_array (sz{1}, pairs{k, 1}, finite);
         b = special_array (sz{1}, pairs{k, 2}, finite);
         ## The host's own mod (intmin, -1) traps.
-        if (any (strcmp (name{1}, {"mod", "rem"})) && ! islogical (b))
+        is_remainder = any (strcmp (name{1}, {"mod", "rem"}));
+        if (is_remainder && ! islogical (b))
           b(abs (double (b) + 1) <= 0.5 & double (a) <= -2^31) = 3;
         endif
         [a, b] = clear_of_host_faults (a, b);
         [b, a] = clear_of_host_faults (b, a);
-        assert_like_host (str2func (name{1}), {a, b}, tolerance, randi (2));
+        fcn = str2func (name{1});
+        if (is_remainder)
+          fcn = @(a, b) remainder (fcn, a, b);
+        endif
+        assert_like_host (fcn, {a, b}, tolerance, randi (2));
       endfor
     endfor
   endfor
+endfunction
+
+## gpuArrays may be logical, as in MATLAB.  The host needs them as numbers.
+function r = remainder (fcn, a, b)
+  if (! (isgpuarray (a) || isgpuarray (b)))
+    a = merge (islogical (a), double (a), a);
+    b = merge (islogical (b), double (b), b);
+  endif
+  r = fcn (a, b);
 endfunction
 
 ## The host is wrong for an int64 times -0.5, and for the least int64 in sums.

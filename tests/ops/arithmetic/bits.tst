@@ -47,6 +47,7 @@
 %! for type = {"double", "single"}
 %!   x = [0, 1, -3, 0.1, realmax(type{1}), realmin(type{1}) / 8, Inf, NaN];
 %!   assert_like_host (@eps, {x});
+%!   assert_same (on_device (@eps, 1, complex (x, 40)), eps (x));
 %!   assert_like_host (@log2, {x}, 0, 1, 2);
 %!   assert_like_host (@signbit, {-x(1:end-1)});
 %! endfor
