@@ -32,6 +32,14 @@ function results = __gpu_compose__ (name, outputs, args)
       results = compose_sparse_solve (name, args{:});
     case "isoutlier"
       results = compose_outliers (args{:});
+    case {"bwdist", "bwlabel", "imfill", "imregionalmax", "imregionalmin"}
+      results = compose_regions (name, args);
+    case {"medfilt1", "sosfilt", "mag2db", "db2mag"}
+      results = compose_signals (name, args);
+    case "cholupdate"
+      results = compose_cholupdate (args{:});
+    case {"nanmean", "nanmedian", "nanstd", "nanvar"}
+      results = compose_without_nan (name, args{:});
     case "spdiags"
       results = compose_diagonals (outputs, args);
     case {"zeros", "ones", "eye", "cast"}

@@ -199,3 +199,16 @@
 %!              "  assert (gather (norm (s)), gather (norm (g, 'fro')), -1e-12);",
 %!              "  holes{mod (k, 7) + 1} = rand (randi (300));",
 %!              "endfor");
+
+%!test # cholupdate
+%! seed_random (1);
+%! for type = float_types ()
+%!   for n = [1, 9]
+%!     B = random_array ([30, n], type{1});
+%!     R = chol (B' * B);
+%!     assert_near_host (@cholupdate, {R, B(1, :)'}, 20);
+%!     assert_near_host (@(R, x) cholupdate (R, x, "-"), {R, B(1, :)'}, 20, 2);
+%!   endfor
+%! endfor
+%! assert_like_host (@cholupdate, {eye(2), [2; 0], "-"});
+%! assert_left_to_host (@cholupdate, {[1, 1; 0, 0], [1; 2]});

@@ -163,7 +163,7 @@
 %! unwind_protect
 %!   for f = {@(v) imresize (v, 0.5), @(v) imresize (0 * v + 100, 0.5), ...
 %!            @wiener2, @isgray, @(v) padarray (single (v(1)), [1, 1]), ...
-%!            @(v) imerode (v, true (3)), @(v) bwlabel (v > 90)}
+%!            @(v) imerode (v, true (3)), @(v) bwlabeln (v > 90)}
 %!     assert_same (gather (f{1} (g)), f{1} (x));
 %!   endfor
 %!   assert (isgpuarray (imresize (g, 0.5)));

@@ -80,3 +80,6 @@
 %!     assert_like_host (f{1}, {S, k}, 0, 1);
 %!   endfor
 %! endfor
+
+%!test # spconvert
+%! assert_like_host (@spconvert, {[1, 1, 2; 3, 2, 5; 3, 2, 1]});

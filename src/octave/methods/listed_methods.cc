@@ -24,6 +24,11 @@ octave_value_list run_composed(call &self, arguments args, int nargout) {
   return octave_value_list(results);
 }
 
+octave_value_list composed_unless_users(call &self, arguments args, int nargout) {
+  return is_users_function(self.function()) ? call_past_methods(self.function(), args, nargout)
+                                            : run_composed(self, args, nargout);
+}
+
 octave_value_list with_host_sizes(call &self, arguments args, int nargout) {
   self.decline_unless(args(0).is_string() || args(0).iscell() || args(0).isstruct());
   octave_value_list on_host = args;
@@ -62,6 +67,7 @@ const method_table listed_methods{
     {"lscov", run_octave_code, 2, 4, 4},
     {"subspace", run_octave_code, 2, 2},
     {"isdefinite", run_octave_code, 1, 2},
+    {"cholupdate", run_composed, 2, 3, 2},
     // Calculus and polynomials.
     {"cumtrapz", run_octave_code, 1, 3},
     {"curl", run_octave_code, 2, 6, 4},
@@ -88,8 +94,21 @@ const method_table listed_methods{
     {"prepad", run_octave_code, 2, 4},
     {"rotdim", run_octave_code, 1, 3},
     {"shift", run_octave_code, 2, 3},
+    {"spconvert", run_octave_code, 1, 1},
     {"vander", run_octave_code, 1, 2},
-
+    // Checks of arguments.
+    {"mustBeFinite", run_octave_code, 1, 1},
+    {"mustBeInteger", run_octave_code, 1, 1},
+    {"mustBeNegative", run_octave_code, 1, 1},
+    {"mustBeNonNan", run_octave_code, 1, 1},
+    {"mustBeNonempty", run_octave_code, 1, 1},
+    {"mustBeNonnegative", run_octave_code, 1, 1},
+    {"mustBeNonpositive", run_octave_code, 1, 1},
+    {"mustBeNonzero", run_octave_code, 1, 1},
+    {"mustBeNumeric", run_octave_code, 1, 1},
+    {"mustBeNumericOrLogical", run_octave_code, 1, 1},
+    {"mustBePositive", run_octave_code, 1, 1},
+    {"mustBeReal", run_octave_code, 1, 1},
 };
 
 } // namespace

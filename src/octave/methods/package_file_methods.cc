@@ -1,7 +1,7 @@
 // Files for images and signals that are array code, and so run on the device as they are. Most come
 // from the image and signal packages, which must then be loaded.
 #include "octave/interpreter/functions.h"
-#include "octave/value/methods.h"
+#include "octave/methods/listed_methods.h"
 
 namespace gpu {
 
@@ -55,6 +55,7 @@ const method_table package_file_methods{
     {"imcomplement", run_package_file<1>, 1, 1},
     {"imlincomb", run_package_file<any_number>, 2, any_number},
     {"imnoise", run_package_file<1>, 2, 4},
+    {"ind2rgb", run_package_file<1>, 2, 2},
     {"rgb2hsv", run_package_file<1>, 1, 1},
     {"rgb2ycbcr", run_package_file<1>, 1, 2},
     {"ycbcr2rgb", run_package_file<1>, 1, 2},
@@ -65,14 +66,29 @@ const method_table package_file_methods{
     {"getrangefromclass", run_package_file<1>, 1, 1},
     // Filters and transforms of images.
     {"deconvwnr", run_package_file<3>, 2, 3},
+    {"im2col", run_package_file<1>, 2, 4},
     {"imcrop", run_package_file<1>, 2, 2},
     {"imgradient", run_package_file<2>, 1, 2, 2},
     {"imgradientxy", run_package_file<1>, 1, 2, 2},
+    {"imsharpen", run_package_file<1>, 1, 7},
+    {"integralImage", run_package_file<1>, 1, 2},
     {"otf2psf", run_package_file<1>, 1, 2},
     {"psf2otf", run_package_file<1>, 1, 2},
     {"wiener2", run_package_file<1>, 1, 3, 2},
+    // These stand in for compiled code, and need no package.
+    {"bwdist", composed_unless_users, 1, 2},
+    {"bwlabel", composed_unless_users, 1, 2, 2},
+    {"db2mag", composed_unless_users, 1, 1},
+    {"imfill", composed_unless_users, 2, 3},
+    {"imregionalmax", composed_unless_users, 1, 2},
+    {"imregionalmin", composed_unless_users, 1, 2},
+    {"mag2db", composed_unless_users, 1, 1},
+    {"medfilt1", composed_unless_users, 1, 6},
+    {"sosfilt", composed_unless_users, 2, 2},
     // Signals.
+    {"buffer", run_package_file<1>, 2, 4},
     {"cconv", cconv_without_folding, 2, 3},
+    {"chirp", run_package_file<1>, 1, 6},
     {"czt", run_package_file<1>, 1, 4},
     {"db2pow", run_package_file<1>, 1, 1},
     {"dct", run_package_file<1>, 1, 2},
@@ -87,8 +103,11 @@ const method_table package_file_methods{
     {"pow2db", run_package_file<1>, 1, 1},
     {"resample", run_package_file<1>, 3, 4, 2},
     {"rssq", run_package_file<1>, 1, 2},
+    {"sawtooth", run_package_file<1>, 1, 2},
     {"sgolayfilt", run_package_file<1>, 1, 5},
+    {"square", run_package_file<1>, 1, 2},
     {"upsample", run_package_file<1>, 2, 3},
+    {"xcov", run_package_file<2>, 1, 4},
     {"xcorr2", run_package_file<2>, 1, 3},
 };
 

@@ -232,9 +232,9 @@ octave_value_list xcorr(call &self, const octave_value_list &args, int nargout) 
       self.decline_unless(lag < 0);
       lag = self.whole_number(args(i));
       self.decline_unless(lag >= 0);
-    } else {
+    } else if (!args(i).isempty()) {
       self.decline_unless(i == 1);
-      y = args(i).isempty() ? nullptr : self.node(args(i));
+      y = self.node(args(i));
     }
   }
   lend_fourier(self);

@@ -1,16 +1,9 @@
 // The functions of the statistics package that MATLAB runs on gpuArrays.
-#include "octave/interpreter/functions.h"
 #include "octave/methods/listed_methods.h"
 
 namespace gpu {
 
 namespace {
-
-// Many programs bring their own file of such a name.
-octave_value_list composed_unless_users(call &self, arguments args, int nargout) {
-  return is_users_function(self.function()) ? call_past_methods(self.function(), args, nargout)
-                                            : run_composed(self, args, nargout);
-}
 
 const method_table statistics_package_methods{
     // These need no package.
@@ -20,6 +13,10 @@ const method_table statistics_package_methods{
     {"gamrnd", composed_unless_users, 0, any_number, any_number},
     {"knnsearch", composed_unless_users, 0, any_number, any_number},
     {"lognrnd", composed_unless_users, 0, any_number, any_number},
+    {"nanmean", composed_unless_users, 1, 2},
+    {"nanmedian", composed_unless_users, 1, 2},
+    {"nanstd", composed_unless_users, 1, 3},
+    {"nanvar", composed_unless_users, 1, 3},
     {"normcdf", composed_unless_users, 0, any_number, any_number},
     {"norminv", composed_unless_users, 0, any_number, any_number},
     {"normpdf", composed_unless_users, 0, any_number, any_number},

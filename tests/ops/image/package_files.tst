@@ -80,3 +80,16 @@
 %! endfor
 %! near ({@(x) decimate(x, 2, "fir")}, x(:), 500);
 %! assert_like_host (@upsample, {x, 2}, 0, 2);
+
+%!testif ; load_package ("signal") # waveforms, frames and covariances
+%! seed_random (5);
+%! near ({@sawtooth, @(t) sawtooth(t, 0.5), @square, @chirp, ...
+%!        @(x) xcov(x, x .^ 2, 3, "coeff"), @(x) buffer(x, 4, 1)},
+%!       9 * rand (1, 22), 500);
+%! assert (on_device (@xcov, 1, [1, 2, 6]), [-6, -1, 14, -1, -6], 1e-14);
+
+%!testif ; load_package ("image") # blocks, sums and colour maps
+%! seed_random (6);
+%! near ({@(x) im2col(x, [2, 3], "sliding"), @imsharpen, @integralImage, ...
+%!        @(x) im2col(x, [4, 4], "distinct"), ...
+%!        @(x) ind2rgb(ceil (8 * x), jet (8))}, rand (9, 10), 100);

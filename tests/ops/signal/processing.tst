@@ -70,3 +70,25 @@
 %! unwind_protect_cleanup
 %!   pkg unload signal control;
 %! end_unwind_protect
+
+%!test # medfilt1 needs no package
+%! x = gpuArray ([4, 1, NaN, 9, 2]);
+%! assert (gather (medfilt1 (x)), [1, NaN, NaN, NaN, 2]);
+%! assert (gather (medfilt1 (x, 3, "omitnan", "truncate")),
+%!         [2.5, 2.5, 5, 5.5, 5.5]);
+
+%!testif ; load_package ("signal") # medfilt1 and sosfilt
+%! seed_random (1);
+%! x = randn (12, 3);
+%! for options = {{}, {4}, {5, "truncate"}, {2, [], 2}, {3, "wrap"}, {-1}}
+%!   assert_like_host (@medfilt1, [{x}, options{1}], 2, 1);
+%! endfor
+%! sections = [1, 2, 1, 1, -0.5, 0.2; 2, 0, -1, 2, 0.3, 0.1];
+%! assert_near_host (@sosfilt, {sections, x}, 30);
+%! assert_near_host (@sosfilt, {sections, x(:)'}, 30, 2);
+%! assert_like_host (@sosfilt, {sections(:, 1:5), x});
+
+%!test # decibels
+%! assert (on_device (@mag2db, 1, single ([100, 0, -1])),
+%!         single ([40, -Inf, NaN]));
+%! assert (on_device (@db2mag, 1, [40, -Inf]), [100, 0], -2 * eps);

@@ -281,3 +281,14 @@
 %! assert_like_host (@isequaln, {[1, NaN], [1, NaN], single([1, NaN])});
 %! assert_like_host (@isequaln, {[1, NaN], [NaN, 1]});
 %! assert_like_host (@isequal, {[97, 98], "ab"});
+
+%!test # the checks of arguments pass on the device, or give Octave's error
+%! for check = {"Finite", "Integer", "NonNan", "Nonempty", "Nonnegative", ...
+%!              "Nonzero", "Numeric", "NumericOrLogical", "Positive", "Real"}
+%!   feval (["mustBe", check{1}], gpuArray ([1, 2]));
+%! endfor
+%! mustBeNegative (gpuArray (-1));
+%! mustBeNonpositive (gpuArray (0));
+%! allow_fallback ();
+%! message = error_of (@() mustBeFinite (gpuArray (Inf))).message;
+%! assert (regexp (message, "must be finite", "once") > 0);

@@ -114,3 +114,11 @@
 %! unwind_protect_cleanup
 %!   pkg unload statistics
 %! end_unwind_protect
+
+%!test # nanmean and its kin
+%! x = [1, NaN, 4; 3, 5, 9; 8, 6, NaN];
+%! assert (on_device (@nanmean, 1, x), [4, 5.5, 6.5]);
+%! assert (on_device (@nanmedian, 1, single (x), 2), single ([2.5; 5; 7]));
+%! assert (on_device (@nanvar, 1, x), [13, 0.5, 12.5], 1e-14);
+%! assert (on_device (@nanstd, 1, x(:, 2:3), 1, 1), [0.5, 2.5], 1e-14);
+%! assert_invalid (@nanmean, {}, {gpuArray(speye (2))}, "X must");
