@@ -29,7 +29,9 @@ class ExampleWorkers:
         with ThreadPoolExecutor(len(self._rows)) as pool:
             for name, row in self._rows.items():
                 cache = self._stack.enter_context(TemporaryDirectory())
-                settings = {"OCTAVE_GPU_CACHE": cache, "CUPY_CACHE_DIR": cache}
+                # NVRTC has a cache of its own, which it shares with the driver.
+                names = ("OCTAVE_GPU_CACHE", "CUPY_CACHE_DIR", "CUDA_CACHE_PATH")
+                settings = dict.fromkeys(names, cache)
                 worker = self._stack.enter_context(closing(Worker(self._commands[side], settings)))
                 request = {"row": asdict(replace(row, first_run=True)), "side": side, "seconds": 0}
                 self._started[name, side] = worker, pool.submit(worker.ask, request)

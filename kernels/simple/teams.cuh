@@ -1,5 +1,6 @@
 // The frame of a team kernel (src/math/kernel/team.h). Its source defines, before this: the body,
 // ENTRY, BLOCK_THREADS, FEWEST_BLOCKS, JOB_BYTES, and WORKSPACE_IS_NEAR.
+#include "kernels/simple/overlap.cuh"
 
 template <typename Job>
 Job job_of(void (*run)(gpu_team *, const Job *, int64_t));
@@ -13,6 +14,7 @@ extern "C" __global__ void __launch_bounds__(BLOCK_THREADS, FEWEST_BLOCKS)
   extern __shared__ uint4 shared[];
   const int in_block = GPU_THREADS > 32 ? 0 : threadIdx.x / GPU_THREADS;
   const int64_t in_launch = (int64_t)blockIdx.x * (blockDim.x / GPU_THREADS) + in_block;
+  await_earlier_kernels();
   if (in_launch >= count)
     return;
   uint4 *const near = shared + in_block * team_units;

@@ -28,6 +28,7 @@ typedef struct gpu_routine_job gpu_routine_job; // math/expr/routine.h
 typedef struct gpu_backend {
   const char *name;
   bool shares_host_memory;
+  bool puts_off; // the steps of backend/in_turn.h heed their urgency
 
   // The number of GPUs, or GPU_NO_DEVICE with the reason. Only the CUDA back end has this.
   gpu_status (*count_devices)(int *count);
@@ -36,6 +37,8 @@ typedef struct gpu_backend {
   const char *(*graphics_driver_version)(gpu_context *context); // may be NULL
   gpu_status (*open)(gpu_context *context, int index);
   void (*close)(gpu_context *context);
+  // Waits for the threads that compile. Only the CUDA back end has this.
+  void (*join_threads)(gpu_context *context);
   gpu_status (*describe)(gpu_context *context, gpu_device_info *info);
   gpu_status (*synchronise)(gpu_context *context);
 

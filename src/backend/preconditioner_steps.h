@@ -16,6 +16,14 @@ typedef struct {
   bool unit; // the diagonal is taken as ones
 } gpu_triangle;
 
+// The arguments of `substitute`, for running it later.
+typedef struct {
+  gpu_triangle triangle;
+  bool adjoint;
+  int64_t columns;
+  void *x;
+} gpu_substitution;
+
 struct gpu_preconditioner_steps {
   gpu_status (*column_norms)(gpu_scope *scope, const gpu_columns *a, double *norms);
   // Writes S*A into zeroed columns that are `stride` apart.

@@ -6,7 +6,8 @@
 
 GPU_BEGIN_C
 
-// Shows the event to the context's observer, and counts it. Go ahead only on GPU_OK.
+// Finishes the backlog if the event must follow it, shows the event to the context's observer, and
+// counts it. Go ahead only on GPU_OK.
 gpu_status gpu_checkpoint(gpu_context *context, const gpu_event *event);
 // Takes the status of the back end's call that followed the checkpoint, and gives that of the
 // event.

@@ -81,11 +81,34 @@ typedef struct {
   gpu_list sums;           // those that wait for others to share their pass, held or not
   struct gpu_node *newest; // the last value that was returned or named, while it lasts
   uint64_t walks;          // through the graph so far; each marks nodes with its number
+  struct gpu_node *spare;  // the first of a chain of freed nodes, which are kept for the next
+  int spare_count;
   int64_t steps_launched;
   bool fusion_is_off; // each of the user's operations is evaluated at once
   bool also_compiles; // each program is also compiled for a GPU
   gpu_oracle oracle;  // usually all NULL
 } gpu_scheduler;
+
+enum { GPU_MOST_HELD_BLOCKS = 128 };
+
+// What a step that can wait is being asked to do. It gives GPU_PUT_OFF if it has not run.
+typedef enum { GPU_RUN_NOW, GPU_RUN_IF_READY, GPU_ONLY_PREPARE } gpu_urgency;
+
+// The steps that wait for a kernel to be compiled, which base/backlog.h looks after.
+typedef struct {
+  struct gpu_backlog_entry *first, *last;
+  int count;
+  double work;
+  struct {
+    void *data;
+    size_t bytes;
+  } held[GPU_MOST_HELD_BLOCKS];
+  int held_count;
+  size_t held_bytes;
+  gpu_urgency urgency;
+  int steps_under_way; // what they do themselves cannot wait
+  bool is_running;
+} gpu_backlog;
 
 enum { GPU_SPARE_LISTS = 4 };
 
@@ -97,6 +120,7 @@ struct gpu_context {
   gpu_host_services host;
   gpu_global_stream random;
   gpu_scheduler scheduler;
+  gpu_backlog backlog;
   int complex_inverses; // how many inverse Fourier transforms in a row have been complex
 
   gpu_total totals[GPU_EVENT_KINDS]; // of what has passed the checkpoint

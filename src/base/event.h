@@ -25,6 +25,7 @@ typedef struct {
   const char *name;
   const char *reason; // why a call was declined; otherwise NULL
   size_t bytes;       // that are copied or allocated; otherwise 0
+  bool can_wait;      // a step that need not follow the backlog at once
 } gpu_event;
 
 // Sees each event before it happens. Any status but GPU_OK stops it, and is its result.

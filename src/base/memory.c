@@ -5,6 +5,7 @@
 #include <sys/mman.h>
 #include <sys/sysinfo.h>
 
+#include "base/backlog.h"
 #include "base/checkpoint.h"
 #include "base/context.h"
 #include "base/fork.h"
@@ -62,13 +63,15 @@ static gpu_status try_device_allocation(gpu_context *context, size_t bytes, void
   if (bytes > gpu_memory_headroom(context))
     return GPU_OUT_OF_MEMORY;
   GPU_TRY(gpu_checkpoint(context, &(gpu_event){GPU_EVENT_ALLOCATION, "allocate", .bytes = bytes}));
-  return context->memory.allocator.allocate(context, bytes, data);
+  *data = gpu_reuse_held_block(context, bytes);
+  return *data ? GPU_OK : context->memory.allocator.allocate(context, bytes, data);
 }
 
 // Reclaiming may itself allocate, and that is not retried.
 static gpu_status reclaim_and_retry(gpu_context *context, size_t bytes, void **data) {
   gpu_device_memory *memory = &context->memory;
-  if (!memory->reclaim || memory->is_reclaiming || bytes > gpu_device_capacity(context))
+  if (!memory->reclaim || memory->is_reclaiming || context->backlog.is_running ||
+      bytes > gpu_device_capacity(context))
     return GPU_OUT_OF_MEMORY;
   // A recorder gives up memory that is not in the account.
   const size_t before = context->recorder ? SIZE_MAX : memory->in_use;
@@ -81,6 +84,10 @@ static gpu_status reclaim_and_retry(gpu_context *context, size_t bytes, void **d
 
 static gpu_status device_allocate(gpu_context *context, size_t bytes, void **data) {
   gpu_status status = try_device_allocation(context, bytes, data);
+  if (status == GPU_OUT_OF_MEMORY && context->backlog.first) {
+    GPU_TRY(gpu_finish_backlog(context));
+    status = try_device_allocation(context, bytes, data);
+  }
   if (status == GPU_OUT_OF_MEMORY)
     status = reclaim_and_retry(context, bytes, data);
   if (status != GPU_OUT_OF_MEMORY)
@@ -142,7 +149,7 @@ gpu_status gpu_buffer_new(gpu_context *context, gpu_place place, size_t bytes,
 static void revoke(gpu_buffer *buffer) {
   gpu_device_memory *memory = &buffer->context->memory;
   if (!gpu_in_forked_child())
-    memory->allocator.release(buffer->context, buffer->data, buffer->bytes);
+    gpu_release_after_backlog(buffer->context, buffer->data, buffer->bytes);
   buffer->data = NULL;
   *(buffer->previous ? &buffer->previous->next : &memory->live) = buffer->next;
   if (buffer->next)
@@ -175,6 +182,7 @@ void *gpu_buffer_disown(gpu_buffer *buffer) {
 }
 
 void gpu_revoke_device_buffers(gpu_context *context) {
+  gpu_drop_backlog(context);
   while (context->memory.live)
     revoke(context->memory.live);
   context->memory.generation++;

@@ -3,7 +3,8 @@
 #include <stdarg.h>
 #include <stdio.h>
 
-static char message[512];
+// A thread that compiles a kernel must not change what the main one is about to report.
+static _Thread_local char message[512];
 static const char *decline_reason;
 
 const char *gpu_status_id(gpu_status status) {

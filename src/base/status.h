@@ -17,6 +17,7 @@ typedef enum {
   GPU_WORKER_FAILURE,
   GPU_HOST_EXCEPTION, // a callback threw or was interrupted; the binding holds the exception
   GPU_DECLINED,       // not a case for the device: the binding leaves it to Octave
+  GPU_PUT_OFF,        // only from a step that was allowed to wait (base/backlog.h)
 } gpu_status;
 
 const char *gpu_status_id(gpu_status status);

@@ -1,5 +1,6 @@
 #include "linalg/condition.h"
 
+#include "backend/in_turn.h"
 #include "expr/evaluate.h"
 #include "linalg/matrices.h"
 #include "math/expr/program.h"
@@ -48,8 +49,8 @@ gpu_status gpu_substitute(gpu_scope *scope, const gpu_triangles *a, bool adjoint
                           void *x) {
   for (int step = 0; step < a->count; step++) {
     const int i = adjoint ? a->count - 1 - step : step;
-    GPU_TRY(GPU_LAUNCH(scope, preconditioner->substitute, &a->triangles[i],
-                       a->adjoint[i] != adjoint, columns, x));
+    GPU_TRY(
+        gpu_substitution_in_turn(scope, &a->triangles[i], a->adjoint[i] != adjoint, columns, x));
   }
   return GPU_OK;
 }

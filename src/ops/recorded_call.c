@@ -3,6 +3,7 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/backlog.h"
 #include "expr/evaluate.h"
 #include "expr/pending.h"
 #include "ops/random/random.h"
@@ -89,6 +90,7 @@ gpu_status gpu_begin_recorded_call(gpu_scope *scope, gpu_node *const *inputs, in
     GPU_TRY(copy_of(scope, &given, &copies[i]));
   }
   GPU_TRY(note_slots(&made->recording->scope, copies, count, &made->inputs));
+  GPU_TRY(gpu_finish_backlog(context));
   made->recorder = (gpu_recorder){.recording = made->recording,
                                   .on_refusal = on_refusal,
                                   .data = data,

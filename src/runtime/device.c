@@ -102,6 +102,11 @@ const gpu_backend *gpu_backend_of_cards(gpu_context *context) {
   return gpu_device_count(context) > 0 ? cuda_backend : &gpu_cpu_backend;
 }
 
+void gpu_device_join_threads(gpu_context *context) {
+  if (cuda_backend && context->cuda && !gpu_in_forked_child())
+    cuda_backend->join_threads(context);
+}
+
 static gpu_status close_device(gpu_context *context) {
   GPU_TRY(gpu_watch_for_fork());
   GPU_REQUIRE(context->device.holders == 0, GPU_INVALID_INPUT,

@@ -29,4 +29,7 @@ gpu_status gpu_device_describe(gpu_context *context, gpu_device_info *info);
 void gpu_device_hold(gpu_context *context);
 void gpu_device_let_go(gpu_context *context);
 
+// Must come before the process ends.
+void gpu_device_join_threads(gpu_context *context);
+
 GPU_END_C

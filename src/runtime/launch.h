@@ -14,9 +14,13 @@ static inline const gpu_backend *gpu_backend_of(const gpu_scope *scope) {
 // Tells the checkpoint of an event, and unless it is stopped there gives the status of `call`.
 #define GPU_CHECKED(context, kind, name, call)                                                     \
   __extension__({                                                                                  \
-    const gpu_event checked_event = {kind, name, NULL, 0};                                         \
-    const gpu_status checked_status = gpu_checkpoint(context, &checked_event);                     \
-    checked_status == GPU_OK ? gpu_event_ended(context, (call)) : checked_status;                  \
+    const gpu_event checked_event = {kind, name, NULL, 0, false};                                  \
+    gpu_status checked_status = gpu_checkpoint(context, &checked_event);                           \
+    (context)->backlog.steps_under_way++;                                                          \
+    if (checked_status == GPU_OK)                                                                  \
+      checked_status = gpu_event_ended(context, (call));                                           \
+    (context)->backlog.steps_under_way--;                                                          \
+    checked_status;                                                                                \
   })
 
 // Runs a step of the back end's table: GPU_LAUNCH(scope, linalg->multiply_add, &job).

@@ -55,9 +55,11 @@ static gpu_status report_failure(gpu_scope *scope, nvrtcProgram program, nvrtcRe
                   nvrtcGetErrorString(result), (int)size, log);
 }
 
-static gpu_status compile(gpu_scope *scope, const char *source, kernel_target target, bool minimal,
-                          kernel_image *image) {
-  int nearest = 0;
+gpu_status cuda_compile_source(gpu_scope *scope, const char *source, kernel_target target,
+                               kernel_image *image) {
+  int nearest = 0, major = 0, minor = 0;
+  GPU_TRY(check(nvrtcVersion(&major, &minor)));
+  const bool minimal = major > 12 || minor >= 4;
   GPU_TRY(nearest_known(scope, target.capability, &nearest));
   const bool native = nearest == target.capability && !target.portable;
   char architecture[32];
@@ -79,7 +81,7 @@ static gpu_status compile(gpu_scope *scope, const char *source, kernel_target ta
 
 // NVRTC does not tell its patch release, though those mend wrong code. Its file stands for that.
 static uint64_t hash_of_library(void) {
-  static _Atomic uint64_t hash;
+  static uint64_t hash;
   Dl_info library;
   struct stat file;
   if (hash == 0 && dladdr((void *)nvrtcVersion, &library) && stat(library.dli_fname, &file) == 0)
@@ -87,8 +89,7 @@ static uint64_t hash_of_library(void) {
   return hash;
 }
 
-gpu_status cuda_compile_kernel(gpu_scope *scope, const char *source, kernel_target target,
-                               bool afresh, kernel_image *image) {
+gpu_status cuda_cache_key(gpu_scope *scope, const char *source, kernel_target target, char **key) {
   int major = 0, minor = 0;
   GPU_TRY(check(nvrtcVersion(&major, &minor)));
   uint64_t setting = hash_of_library();
@@ -97,13 +98,8 @@ gpu_status cuda_compile_kernel(gpu_scope *scope, const char *source, kernel_targ
   for (int i = 0; i < OPTION_COUNT; i++)
     setting = cuda_hash(setting, fixed_options[i], strlen(fixed_options[i]));
   const size_t room = strlen(source) + 128;
-  char *key = NULL;
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)room, 1, &key));
-  snprintf(key, room, "NVRTC %d.%d, card %d%s, library, headers and options %016" PRIx64 "\n%s",
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, (int64_t)room, 1, key));
+  snprintf(*key, room, "NVRTC %d.%d, card %d%s, library, headers and options %016" PRIx64 "\n%s",
            major, minor, target.capability, target.portable ? " or later" : "", setting, source);
-  if (!afresh && cuda_read_cached_kernel(scope, key, image))
-    return GPU_OK;
-  GPU_TRY(compile(scope, source, target, major > 12 || minor >= 4, image));
-  cuda_cache_kernel(key, *image);
   return GPU_OK;
 }

@@ -13,9 +13,11 @@ typedef struct {
   bool portable;  // whether later cards must run it too
 } kernel_target;
 
-// Code for the target, owned by the scope. Unless `afresh`, it may come from the cache on disk.
-gpu_status cuda_compile_kernel(gpu_scope *scope, const char *source, kernel_target target,
-                               bool afresh, kernel_image *image);
+// Code for the target, owned by the scope. It does not touch the disk, and any thread may call it.
+gpu_status cuda_compile_source(gpu_scope *scope, const char *source, kernel_target target,
+                               kernel_image *image);
+// The key under which that code is in the cache.
+gpu_status cuda_cache_key(gpu_scope *scope, const char *source, kernel_target target, char **key);
 
 // The cache. Whatever goes wrong with it is only a miss. `key` is all the text that decides the
 // image.

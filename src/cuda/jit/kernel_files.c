@@ -144,7 +144,7 @@ static void trim_folder_of(char *path) {
 }
 
 void cuda_cache_kernel(const char *key, kernel_image image) {
-  static _Atomic unsigned writes;
+  static unsigned writes;
   char path[PATH_MAX], draft[PATH_MAX + 8];
   if (image.size > LARGEST_FILE || !path_for(key, path))
     return;

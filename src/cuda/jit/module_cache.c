@@ -5,8 +5,9 @@
 #include <stdlib.h>
 #include <string.h>
 
+#include "base/backlog.h"
 #include "base/checkpoint.h"
-#include "cuda/jit/kernel_compiler.h"
+#include "cuda/jit/compile_ahead.h"
 #include "cuda/runtime/card_report.h"
 #include "cuda/runtime/runtime.h"
 
@@ -31,7 +32,8 @@ typedef struct entry {
   X(cuModuleGetFunction)                                                                           \
   X(cuFuncGetAttribute)                                                                            \
   X(cuOccupancyMaxActiveBlocksPerMultiprocessor)                                                   \
-  X(cuLaunchKernel)
+  X(cuLaunchKernel)                                                                                \
+  X(cuLaunchKernelEx)
 
 #define MEMBER(name) __typeof__(name) *(name);
 
@@ -41,6 +43,7 @@ typedef struct cuda_module_cache {
   } driver;
   entry *buckets[BUCKETS];
   int loaded;
+  cuda_compilation *compiling;
   entry *own; // users' modules, which have no key and are never dropped to make room
 } module_cache;
 
@@ -79,8 +82,10 @@ static void unload_own(module_cache *cache, entry **link) {
 }
 
 static void close_cache(cuda_state *cuda) {
-  if (cuda->modules)
+  if (cuda->modules) {
+    cuda_end_compilations(&cuda->modules->compiling);
     unload_all(cuda->modules);
+  }
   while (cuda->modules && cuda->modules->own)
     unload_own(cuda->modules, &cuda->modules->own);
   free(cuda->modules);
@@ -109,11 +114,12 @@ static gpu_status write_source(gpu_scope *scope, cuda_kernel_key key, char **sou
   return GPU_FAIL(GPU_OUT_OF_MEMORY, "out of host memory");
 }
 
-static gpu_status compile(gpu_scope *scope, cuda_kernel_key key, kernel_target target, bool afresh,
-                          kernel_image *image) {
-  char *source = NULL;
-  GPU_TRY(write_source(scope, key, &source));
-  return cuda_compile_kernel(scope, source, target, afresh, image);
+// Drivers before 12.3 cannot put such launches into a graph.
+static bool can_overlap(const cuda_state *cuda) {
+  enum { LEAST_CAPABILITY = 90, LEAST_DRIVER = 12030 };
+  int driver = 0;
+  return cuda->card.capability >= LEAST_CAPABILITY &&
+         cudaDriverGetVersion(&driver) == cudaSuccess && driver >= LEAST_DRIVER;
 }
 
 // With lazy loading, any of these calls may be the one that needs memory.
@@ -123,6 +129,7 @@ static gpu_status load_image(const cuda_state *cuda, kernel_image image, cuda_ke
   DRIVER_TRY(cuModuleLoadData, &module, image.bytes);
   made->module = module;
   DRIVER_TRY(cuModuleGetFunction, &made->kernel.function, module, key.kind->entry_name(key.bytes));
+  made->kernel.may_overlap = key.kind->awaits_earlier && can_overlap(cuda);
   int blocks = 0, shared = 0;
   DRIVER_TRY(cuFuncGetAttribute, &shared, CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES,
              made->kernel.function);
@@ -146,12 +153,37 @@ static kernel_target target_of(const cuda_state *cuda) {
   return (kernel_target){cuda->card.capability, cuda->card.is_simulated};
 }
 
-// `image` has no bytes unless the kernel has been compiled already.
-static gpu_status load(gpu_scope *scope, cuda_kernel_key key, kernel_image image, entry *made) {
+typedef enum { IMAGE_AT_ONCE, IMAGE_IN_TIME, IMAGE_AFRESH } image_request;
+
+// A request in time gets GPU_PUT_OFF while another thread compiles the kernel.
+static gpu_status find_image(gpu_scope *scope, cuda_compilation **compiling, const char *source,
+                             kernel_target target, image_request request, kernel_image *image) {
+  const bool is_under_way = cuda_is_being_compiled(*compiling, source);
+  if (is_under_way && request == IMAGE_IN_TIME)
+    return GPU_PUT_OFF;
+  char *key = NULL;
+  GPU_TRY(cuda_cache_key(scope, source, target, &key));
+  if (!is_under_way && request != IMAGE_AFRESH && cuda_read_cached_kernel(scope, key, image))
+    return GPU_OK;
+  if (request == IMAGE_IN_TIME && cuda_compile_ahead(compiling, source, target))
+    return GPU_PUT_OFF;
+  GPU_TRY(cuda_take_compilation(scope, compiling, source, image));
+  // One that failed in another thread is tried again here, where its error can be told.
+  if (!image->bytes)
+    GPU_TRY(cuda_compile_source(scope, source, target, image));
+  cuda_cache_kernel(key, *image);
+  return GPU_OK;
+}
+
+static gpu_status load(gpu_scope *scope, cuda_kernel_key key, bool may_wait, entry *made) {
   cuda_state *cuda = cuda_of(scope);
+  char *source = NULL;
+  kernel_image image;
+  GPU_TRY(write_source(scope, key, &source));
+  cuda_compilation **compiling = &cuda->modules->compiling;
   const kernel_target target = target_of(cuda);
-  if (!image.bytes)
-    GPU_TRY(compile(scope, key, target, false, &image));
+  GPU_TRY(find_image(scope, compiling, source, target, may_wait ? IMAGE_IN_TIME : IMAGE_AT_ONCE,
+                     &image));
   const gpu_status status = load_image(cuda, image, key, made);
   if (status == GPU_OK)
     return GPU_OK;
@@ -161,11 +193,11 @@ static gpu_status load(gpu_scope *scope, cuda_kernel_key key, kernel_image image
   made->module = NULL;
   GPU_TRY(cuda_trim_pool(cuda));
   if (status != GPU_OUT_OF_MEMORY)
-    GPU_TRY(compile(scope, key, target, true, &image));
+    GPU_TRY(find_image(scope, compiling, source, target, IMAGE_AFRESH, &image));
   return load_image(cuda, image, key, made);
 }
 
-static gpu_status add_entry(gpu_context *context, cuda_kernel_key key, kernel_image image,
+static gpu_status add_entry(gpu_context *context, cuda_kernel_key key, bool may_wait,
                             entry **bucket) {
   module_cache *cache = context->cuda->modules;
   GPU_TRY(cuda_unless_capturing(context->cuda));
@@ -177,7 +209,7 @@ static gpu_status add_entry(gpu_context *context, cuda_kernel_key key, kernel_im
   entry *made = calloc(1, sizeof *made + key.size);
   GPU_REQUIRE(made, GPU_OUT_OF_MEMORY, "out of host memory");
   gpu_scope scope = gpu_scope_open(context);
-  const gpu_status status = load(&scope, key, image, made);
+  const gpu_status status = load(&scope, key, may_wait, made);
   gpu_scope_close(&scope);
   if (status != GPU_OK) {
     if (made->module)
@@ -216,74 +248,58 @@ static entry *loaded_entry(const module_cache *cache, cuda_kernel_key key) {
   return found;
 }
 
-gpu_status cuda_find_kernel(gpu_context *context, cuda_kernel_key key, cuda_kernel *kernel) {
+static gpu_status find_entry(gpu_context *context, cuda_kernel_key key, bool may_wait,
+                             const entry **found) {
   if (!context->cuda->modules)
     GPU_TRY(open_cache(context->cuda));
-  const entry *found = loaded_entry(context->cuda->modules, key);
-  if (!found) {
-    entry **bucket = &context->cuda->modules->buckets[bucket_of(key)];
-    GPU_TRY(add_entry(context, key, (kernel_image){0}, bucket));
-    found = *bucket;
-  }
-  *kernel = found->kernel;
+  *found = loaded_entry(context->cuda->modules, key);
+  if (*found)
+    return GPU_OK;
+  entry **bucket = &context->cuda->modules->buckets[bucket_of(key)];
+  GPU_TRY(add_entry(context, key, may_wait, bucket));
+  *found = *bucket;
   return GPU_OK;
 }
 
-// One thread's work, with a context of its own, since a context is not for threads to share.
-typedef struct {
-  cuda_kernel_key key;
-  gpu_context context;
-  gpu_scope scope;
-  kernel_image image;
-  gpu_status status;
-} compilation;
-
-// One that failed is left for its first launch, which will try again and report the error.
-static gpu_status take_compilation(gpu_context *context, const compilation *done) {
-  module_cache *cache = context->cuda->modules;
-  if (done->status != GPU_OK || loaded_entry(cache, done->key))
-    return GPU_OK;
-  if (done->context.totals[GPU_EVENT_COMPILATION].events > 0)
-    GPU_TRY(gpu_checkpoint(context, &(gpu_event){GPU_EVENT_COMPILATION, .name = "NVRTC"}));
-  return add_entry(context, done->key, done->image, &cache->buckets[bucket_of(done->key)]);
+gpu_status cuda_find_kernel(gpu_context *context, cuda_kernel_key key, cuda_kernel *kernel) {
+  const gpu_urgency urgency = gpu_take_urgency(context);
+  const entry *found = NULL;
+  GPU_TRY(find_entry(context, key, urgency != GPU_RUN_NOW, &found));
+  *kernel = found->kernel;
+  return urgency == GPU_ONLY_PREPARE ? GPU_PUT_OFF : GPU_OK;
 }
 
 gpu_status cuda_load_kernels(gpu_scope *scope, const cuda_kernel_key *keys, int count) {
-  cuda_state *cuda = cuda_of(scope);
-  if (!cuda->modules)
-    GPU_TRY(open_cache(cuda));
-  compilation *missing = NULL;
-  int missed = 0;
+  const entry *found = NULL;
   for (int k = 0; k < count; k++) {
-    if (loaded_entry(cuda->modules, keys[k]))
-      continue;
-    if (!missing)
-      GPU_TRY(gpu_scratch(scope, GPU_HOST, count, sizeof *missing, &missing));
-    compilation *next = &missing[missed++];
-    *next = (compilation){.key = keys[k], .context = gpu_blank_context()};
-    next->scope = gpu_scope_open(&next->context);
+    const gpu_status status = find_entry(scope->context, keys[k], true, &found);
+    GPU_TRY(status == GPU_PUT_OFF ? GPU_OK : status);
   }
-#pragma omp parallel for schedule(dynamic) if (missed > 1)
-  for (int k = 0; k < missed; k++) {
-    compilation *own = &missing[k];
-    own->status = compile(&own->scope, own->key, target_of(cuda), false, &own->image);
-  }
-  gpu_status status = GPU_OK;
-  for (int k = 0; k < missed; k++) {
-    gpu_context *own = &missing[k].context;
-    if (status == GPU_OK)
-      status = take_compilation(scope->context, &missing[k]);
-    gpu_scope_close(&missing[k].scope);
-    while (own->spare_list_count > 0)
-      free(own->spare_lists[--own->spare_list_count]);
-  }
-  return status;
+  for (int k = 0; k < count; k++)
+    GPU_TRY(find_entry(scope->context, keys[k], false, &found));
+  return GPU_OK;
+}
+
+void cuda_join_compilers(gpu_context *context) {
+  if (context->cuda->modules)
+    cuda_end_compilations(&context->cuda->modules->compiling);
 }
 
 static gpu_status launch(const cuda_state *cuda, cuda_kernel kernel, int64_t blocks, int splits,
                          void **parameters) {
-  DRIVER_TRY(cuLaunchKernel, kernel.function, blocks, splits, 1, kernel.threads, 1, 1,
-             kernel.shared_bytes, cuda->launch.stream, parameters, NULL);
+  CUlaunchAttribute overlap = {.id = CU_LAUNCH_ATTRIBUTE_PROGRAMMATIC_STREAM_SERIALIZATION,
+                               .value.programmaticStreamSerializationAllowed = 1};
+  const CUlaunchConfig size = {blocks,
+                               splits,
+                               1,
+                               kernel.threads,
+                               1,
+                               1,
+                               kernel.shared_bytes,
+                               cuda->launch.stream,
+                               &overlap,
+                               kernel.may_overlap};
+  DRIVER_TRY(cuLaunchKernelEx, &size, kernel.function, parameters, NULL);
   return GPU_OK;
 }
 
@@ -299,9 +315,12 @@ gpu_status cuda_launch_kernel(cuda_state *cuda, cuda_kernel kernel, int64_t bloc
 
 gpu_status cuda_compile_only_kernel(gpu_context *context, cuda_kernel_key key) {
   gpu_scope scope = gpu_scope_open(context);
+  const kernel_target target = {COMPILE_ONLY_CAPABILITY, false};
+  char *source = NULL;
   kernel_image image;
-  const gpu_status status =
-      compile(&scope, key, (kernel_target){COMPILE_ONLY_CAPABILITY, false}, false, &image);
+  gpu_status status = write_source(&scope, key, &source);
+  if (status == GPU_OK)
+    status = find_image(&scope, &(cuda_compilation *){NULL}, source, target, IMAGE_AT_ONCE, &image);
   gpu_scope_close(&scope);
   return status;
 }

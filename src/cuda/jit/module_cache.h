@@ -17,6 +17,7 @@ typedef struct {
   const char *(*entry_name)(const void *key); // as profilers and compute-sanitizer show it
   double (*point_work)(const void *key, int double_cost); // optional
   bool sizes_own_blocks; // its launches set the threads and the shared memory of a cuda_kernel
+  bool awaits_earlier; // its kernels start with kernels/simple/overlap.cuh, so may be placed early
 } cuda_kernel_kind;
 
 // All that decides the text of a kernel. It is compared as bytes.
@@ -31,10 +32,14 @@ typedef struct {
   int resident_blocks; // how many the card runs at once
   double point_work;
   int threads, shared_bytes; // of a block
+  bool may_overlap;
 } cuda_kernel;
 
-// The kernel stays valid until the next one is looked for.
+// The kernel stays valid until the next one is looked for. A step that may wait gets GPU_PUT_OFF
+// while its kernel is being compiled, or if it is only to prepare.
 gpu_status cuda_find_kernel(gpu_context *context, cuda_kernel_key key, cuda_kernel *kernel);
+// Waits for the threads that are compiling.
+void cuda_join_compilers(gpu_context *context);
 // Loads those that are not yet loaded, and compiles them side by side.
 gpu_status cuda_load_kernels(gpu_scope *scope, const cuda_kernel_key *keys, int count);
 // `parameters` has the address of each of the kernel's.

@@ -43,7 +43,8 @@ static const char *entry_name(const void *key) {
   return ((const specialisation *)key)->kernel->name;
 }
 
-static const cuda_kernel_kind simple_kind = {write_source, .entry_name = entry_name};
+static const cuda_kernel_kind simple_kind = {write_source, .entry_name = entry_name,
+                                             .awaits_earlier = true};
 
 gpu_status cuda_run_kernel(gpu_scope *scope, const gpu_kernel_call *call) {
   const gpu_items *items = &call->items;

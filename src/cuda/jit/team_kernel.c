@@ -51,7 +51,8 @@ static const char *entry_name(const void *key) {
   return ((const specialisation *)key)->kernel->name;
 }
 
-static const cuda_kernel_kind team_kind = {write_source, entry_name, .sizes_own_blocks = true};
+static const cuda_kernel_kind team_kind = {write_source, entry_name, .sizes_own_blocks = true,
+                                           .awaits_earlier = true};
 
 int64_t cuda_most_near_bytes(gpu_scope *scope) {
   return cuda_of(scope)->launch.shared_per_block - SET_ASIDE_BYTES;

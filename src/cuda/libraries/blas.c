@@ -1,6 +1,7 @@
 // cuBLAS.
 #include <cublas_v2.h>
 
+#include "base/backlog.h"
 #include "cuda/libraries/gemm_pieces.h"
 #include "cuda/libraries/libraries.h"
 
@@ -121,7 +122,10 @@ static gpu_status multiply_turn(gpu_scope *scope, const gpu_gemm_job *job) {
 }
 
 gpu_status cuda_multiply_add(gpu_scope *scope, const gpu_gemm_job *job) {
+  const gpu_urgency urgency = gpu_take_urgency(scope->context);
   GPU_TRY(start_blas(scope));
+  if (urgency == GPU_ONLY_PREPARE)
+    return GPU_PUT_OFF;
   return gemm_in_turns(scope, job, most_products(scope, job->type), multiply_turn);
 }
 

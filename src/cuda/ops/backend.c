@@ -1,4 +1,5 @@
 // The CUDA back end, and those of its operations that are a single launch.
+#include "cuda/jit/module_cache.h"
 #include "cuda/jit/program.h"
 #include "cuda/jit/routine.h"
 #include "cuda/jit/simple_kernel.h"
@@ -65,11 +66,13 @@ extern const struct gpu_own_code_steps cuda_own_code_steps;
 
 const gpu_backend gpu_cuda_backend = {
     .name = "cuda",
+    .puts_off = true,
     .count_devices = cuda_count_devices,
     .read_card = cuda_report_card,
     .graphics_driver_version = cuda_graphics_driver_version,
     .open = cuda_open,
     .close = cuda_close,
+    .join_threads = cuda_join_compilers,
     .describe = cuda_describe,
     .synchronise = cuda_synchronise,
     .allocate = cuda_allocate,

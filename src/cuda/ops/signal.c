@@ -5,6 +5,7 @@
 
 #include "backend/convolution_strips.h"
 #include "backend/signal_steps.h"
+#include "base/backlog.h"
 #include "cuda/runtime/runtime.h"
 #include "kernels/ops/launch_signal.h"
 
@@ -132,8 +133,11 @@ static gpu_status transform(gpu_scope *scope, const gpu_fourier_job *job) {
                                        [GPU_FOURIER_INVERSE] = {CUFFT_Z2Z, CUFFT_C2C},
                                        [GPU_FOURIER_TO_HALF] = {CUFFT_D2Z, CUFFT_R2C},
                                        [GPU_FOURIER_FROM_HALF] = {CUFFT_Z2D, CUFFT_C2R}};
+  const gpu_urgency urgency = gpu_take_urgency(scope->context);
   GPU_TRY(bring_to_front(
       scope, (plan){.type = types[job->kind][job->layout.single], .layout = job->layout}));
+  if (urgency == GPU_ONLY_PREPARE)
+    return GPU_PUT_OFF;
   struct cuda_fft_plans *kept = cuda_of(scope)->fft_plans;
   const plan *chosen = &kept->plans[0];
   if (chosen->workspace_bytes > 0) {

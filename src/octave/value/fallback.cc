@@ -84,7 +84,7 @@ bool falls_back(const std::string &name) {
 host_trip note_fallback(const std::string &name) {
   const char *reason = gpu_take_decline_reason();
   const gpu_event event = {GPU_EVENT_DECLINED, name.c_str(),
-                           reason ? reason : "no method takes this form of the call", 0};
+                           reason ? reason : "no method takes this form of the call", 0, false};
   call(name, call::start::later).check(gpu_checkpoint(the_context(), &event));
   // Octave 10 would set lastwarn even for a warning that is off.
   if (octave::warning_enabled(fallback_warning))

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "base/context.h"
+#include "runtime/device.h"
 
 namespace gpu {
 
@@ -39,6 +40,10 @@ gpu_context *the_context() {
 }
 
 void install_core_hooks() {
+  // A thread's objects are destroyed before any library's, such as those that NVRTC is using.
+  static thread_local const struct thread_joiner {
+    ~thread_joiner() { gpu_device_join_threads(&context); }
+  } joiner;
   context.host = {allocate_for_octave, release_for_octave, check_for_interrupt, nullptr};
 }
 

@@ -1,6 +1,7 @@
 #include "ops/signal/fourier.h"
 
 #include "backend/half_spectrum.h"
+#include "backend/in_turn.h"
 #include "backend/signal_steps.h"
 #include "expr/assign.h"
 #include "expr/elementwise.h"
@@ -59,7 +60,7 @@ static gpu_status run_job(gpu_scope *scope, gpu_fourier_job job, gpu_node *x, gp
   if (status == GPU_OK) {
     job.from = from->data;
     job.to = to->data;
-    status = GPU_LAUNCH(&workspace, signal->transform, &job);
+    status = gpu_transform_in_turn(&workspace, &job);
   }
   gpu_scope_close(&workspace);
   return status;

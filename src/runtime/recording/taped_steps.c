@@ -240,22 +240,15 @@ static gpu_status tape_multiply(gpu_scope *scope, const gpu_operator *matrix, bo
              GPU_QUEUED, &job);
 }
 
-typedef struct {
-  gpu_triangle triangle;
-  bool adjoint;
-  int64_t columns;
-  void *x;
-} substitution;
-
 PLAYER(play_substitute) {
-  const substitution *job = step->job;
+  const gpu_substitution *job = step->job;
   return gpu_backend_of(scope)->preconditioner->substitute(scope, &job->triangle, job->adjoint,
                                                            job->columns, job->x);
 }
 
 static gpu_status tape_substitute(gpu_scope *scope, const gpu_triangle *triangle, bool adjoint,
                                   int64_t columns, void *x) {
-  const substitution job = {*triangle, adjoint, columns, x};
+  const gpu_substitution job = {*triangle, adjoint, columns, x};
   const gpu_backend *real = gpu_begin_step(scope->context);
   return END(real->preconditioner->substitute(scope, triangle, adjoint, columns, x),
              play_substitute, GPU_ALONE, &job);
