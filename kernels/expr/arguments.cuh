@@ -2,6 +2,7 @@
 // ACCESSES, CONSTANTS, UNROLL, and `index_t`, which has 32 bits when every offset fits.
 #pragma once
 
+#include "kernels/simple/overlap.cuh"
 #include "math/scalar/types.h"
 
 struct dimension {
@@ -27,6 +28,10 @@ struct arguments {
   struct {
     i32 edge, jump;
   } turns[TURNS];
+#endif
+#ifdef MARGINS
+  const char *margin_source;
+  i32 margin_before, margin_after;
 #endif
 #ifdef LAYOUT_BOXES
   dimension boxes[RANK];
@@ -59,6 +64,12 @@ GPU_SCALAR void locate(const arguments &p, index_t i, index_t *at) {
     at[d] = i - rest * (index_t)p.dims[d].extent;
     i = rest;
   }
+}
+
+// The compiler would put each point's loads after the branches of the last one's divisions and
+// roots, and the thread would then wait for memory once for every point.
+GPU_SCALAR void keep_loads_together() {
+  asm volatile("" ::: "memory");
 }
 
 GPU_SCALAR unsigned block_group(const arguments &p) {

@@ -88,6 +88,7 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_reduce(const argumen
   const int own_split = blockIdx.y + (int)p.first_split;
   index_t kept[RANK] = {};
   locate<0, KEPT_RANK>(p, min(result, (index_t)p.results - 1), kept);
+  await_earlier_kernels();
 
   total own = nothing();
 #ifdef SUMS_SINGLES
@@ -105,6 +106,8 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_reduce(const argumen
       locate<KEPT_RANK, RANK>(p, min(first + u * lanes, last), at[u]);
       load(p, at[u], in[u]);
     }
+    if (!HAS_FIXED_LOADS)
+      keep_loads_together();
 #ifdef SUMS_SINGLES
     f32 terms[UNROLL][PARTS];
 #pragma unroll

@@ -6,11 +6,13 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_store(const argument
   const index_t last = (index_t)p.results - 1;
   index_t at[UNROLL][RANK];
   loaded in[UNROLL];
+  await_earlier_kernels();
 #pragma unroll
   for (int u = 0; u < UNROLL; u++) {
     locate<0, RANK>(p, min(first + u * THREADS, last), at[u]);
     load(p, at[u], in[u]);
   }
+  keep_loads_together();
   value_t values[UNROLL];
   value_t *places[UNROLL];
 #pragma unroll

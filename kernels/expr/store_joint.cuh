@@ -73,6 +73,37 @@ GPU_SCALAR void draw(const arguments &p, int constant, T *numbers) {
 }
 #endif
 
+#ifdef MARGINS
+// A point at an end of a run copies what lies beyond it. A run has at least two points.
+GPU_SCALAR void copy_margins(const arguments &p, const index_t (*at)[RANK], const bool *inside) {
+  typedef decltype(value_t::o0) element;
+  const index_t last = (index_t)p.dims[0].extent - 1;
+  int thickness[UNROLL], thickest = 0;
+#pragma unroll
+  for (int u = 0; u < UNROLL; u++) {
+    thickness[u] = !inside[u]         ? 0
+                   : at[u][0] == 0    ? p.margin_before
+                   : at[u][0] == last ? p.margin_after
+                                      : 0;
+    thickest = max(thickest, thickness[u]);
+  }
+#pragma unroll 1
+  for (int k = 1; k <= thickest; k++) {
+    index_t offsets[UNROLL];
+    element copied[UNROLL];
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++) {
+      offsets[u] = result_offset(p, at[u]) + (k > thickness[u] ? 0 : at[u][0] == 0 ? -k : k);
+      copied[u] = ((const element *)p.margin_source)[offsets[u]];
+    }
+#pragma unroll
+    for (int u = 0; u < UNROLL; u++)
+      if (k <= thickness[u])
+        global<element>(p, 0)[offsets[u]] = copied[u];
+  }
+}
+#endif
+
 extern "C" __global__ void __launch_bounds__(THREADS) fused_joint(const arguments p) {
   index_t at[UNROLL][RANK];
   bool inside[UNROLL];
@@ -85,9 +116,11 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_joint(const argument
   _Pragma("unroll") for (int u = 0; u < UNROLL; u++) in[u].name = name[u];
   DRAWS(DRAW)
 #endif
+  await_earlier_kernels();
 #pragma unroll
   for (int u = 0; u < UNROLL; u++)
     load(p, at[u], in[u]);
+  keep_loads_together();
   value_t values[UNROLL];
 #pragma unroll
   for (int u = 0; u < UNROLL; u++) {
@@ -97,5 +130,8 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_joint(const argument
 #pragma unroll
   for (int u = 0; u < UNROLL; u++)
     if (inside[u])
-      store(p, at[u], values[u]);
+      store(p, result_offset(p, at[u]), values[u]);
+#ifdef MARGINS
+  copy_margins(p, at, inside);
+#endif
 }

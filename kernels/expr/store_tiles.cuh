@@ -6,6 +6,7 @@
 extern "C" __global__ void __launch_bounds__(THREADS) fused_tiles(const arguments p) {
 #define DECLARE(type, name) __shared__ type name##_tile[TILE][TILE + 1];
   STAGED(DECLARE)
+  await_earlier_kernels();
   index_t corner[RANK];
   unsigned block = block_group(p);
 #pragma unroll

@@ -151,11 +151,28 @@ static void store_output(const worker *w, output own, int64_t point, int count) 
   }
 }
 
+// Those of the runs that start in a batch.
+static void copy_margins(const gpu_program *program, int64_t point, int count) {
+  const gpu_run_ends margins = program->margins;
+  const int64_t size = (int64_t)gpu_dtype_size(program->result_type), run = program->extent[0];
+  const char *source = margins.source;
+  char *result = program->accesses[0].data;
+  for (int64_t first = gpu_ceil_div(point, run) * run; first < point + count; first += run) {
+    const int64_t start =
+        program->accesses[0].offset + offset_of(program, 0, 0, program->rank, first);
+    const int64_t before = (start - margins.before) * size, after = (start + run) * size;
+    memcpy(result + before, source + before, margins.before * size);
+    memcpy(result + after, source + after, margins.after * size);
+  }
+}
+
 static void store_batch(worker *w, int64_t point) {
   const int count = (int)gpu_min(CPU_BATCH, w->program->results - point);
   run_steps(w, point, count);
   for (int k = 0; k < w->program->output_count; k++)
     store_output(w, output_of(w->program, k), point, count);
+  if (w->program->margins.source)
+    copy_margins(w->program, point, count);
 }
 
 typedef struct {

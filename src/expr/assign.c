@@ -5,6 +5,7 @@
 #include "expr/evaluate.h"
 #include "expr/interior.h"
 #include "expr/pending.h"
+#include "expr/planes.h"
 #include "expr/scheduler.h"
 #include "expr/view.h"
 
@@ -76,14 +77,20 @@ static gpu_status do_long_work_first(gpu_node *value) {
 gpu_status gpu_assign(gpu_scope *scope, gpu_node *target, const gpu_part *part, gpu_node *value,
                       gpu_node **result) {
   GPU_DECLINE_UNLESS(gpu_node_is_plain(target) && gpu_node_is_plain(value));
-  GPU_TRY(gpu_evaluate(target));
   if (value->work == GPU_WORK_JOIN)
     GPU_TRY(gpu_evaluate(value));
-  gpu_array *array = target->array;
   // Once written, such a value is simply that part of the array, for anyone who still holds it.
-  const bool may_become_part = !part->positions && value->type == array->type &&
+  const bool may_become_part = !part->positions && value->type == target->type &&
                                gpu_equal_shapes(value->shape, gpu_trimmed(part->shape));
-  if (may_become_part && gpu_is_large(value)) {
+  const bool may_move = may_become_part && gpu_is_large(value);
+  if (may_move) {
+    const gpu_status status = gpu_with_new_plane(scope, target, &part->walk, value, result);
+    if (status != GPU_DECLINED)
+      return status;
+  }
+  GPU_TRY(gpu_evaluate(target));
+  gpu_array *array = target->array;
+  if (may_move) {
     const gpu_status status = gpu_with_new_interior(scope, target, &part->walk, value, result);
     if (status != GPU_DECLINED)
       return status;

@@ -33,7 +33,7 @@ static bool is_join(const gpu_node *x) {
 static gpu_status find_join(gpu_node *const operands[3], gpu_dtype type, gpu_node **found) {
   gpu_node *join = *found = NULL;
   for (int i = 0; i < 3 && operands[i]; i++) {
-    GPU_TRY(gpu_prepare_parts(operands[i]));
+    GPU_TRY((gpu_is_assembled(operands[i]) ? gpu_evaluate : gpu_prepare_parts)(operands[i]));
     join = !join && is_join(operands[i]) ? operands[i] : join;
   }
   bool fits = join && !gpu_is_complex(type);

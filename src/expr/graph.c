@@ -92,13 +92,18 @@ static bool has_room_for_one_more(kernel_size size) {
 
 // Adding up the operands counts what they share more than once. That spares a walk, and does no
 // harm until the sum reaches the limits.
-static kernel_size size_of_operands(gpu_node *const operands[3]) {
+static kernel_size sum_of_operands(gpu_node *const operands[3]) {
   kernel_size sum = {0, 0};
   for (int i = 0; i < 3; i++)
     if (operands[i]) {
       sum.steps += operands[i]->steps;
       sum.reads += operands[i]->reads;
     }
+  return sum;
+}
+
+static kernel_size size_of_operands(gpu_node *const operands[3]) {
+  const kernel_size sum = sum_of_operands(operands);
   if (has_room_for_one_more(sum))
     return sum;
   gpu_graph graph;
@@ -108,7 +113,11 @@ static kernel_size size_of_operands(gpu_node *const operands[3]) {
 
 bool gpu_operands_fit(gpu_node *const operands[3]) {
   enum { MOST_LONG_WEIGHT = 2 * GPU_MOST_LONG_STEPS };
-  if (has_room_for_one_more(size_of_operands(operands)))
+  if (has_room_for_one_more(sum_of_operands(operands)))
+    return true;
+  gpu_graph graph;
+  gpu_graph_of(operands, &graph);
+  if (has_room_for_one_more((kernel_size){graph.count, graph.reads}))
     return true;
   bool is_large = false;
   int rank = 0;
@@ -118,8 +127,6 @@ bool gpu_operands_fit(gpu_node *const operands[3]) {
   }
   if (!is_large)
     return false;
-  gpu_graph graph;
-  gpu_graph_of(operands, &graph);
   graph.reads++;
   return gpu_graph_fits(&graph, rank, GPU_MOST_LONG_STEPS - 1) &&
          gpu_graph_weight(&graph) < MOST_LONG_WEIGHT;

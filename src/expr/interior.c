@@ -66,6 +66,15 @@ static gpu_status copy_sides(gpu_scope *scope, gpu_node *target, const gpu_windo
   return after > 0 && after != before ? copy_window(scope, target, &side, array) : GPU_OK;
 }
 
+// The sides along the first dimension, if the stencil's kernel can copy them.
+static gpu_run_ends thin_margins(const gpu_node *target, const gpu_window *box) {
+  enum { THICKEST = 8 };
+  const int64_t before = box->start[0], after = target->dims[0] - before - box->extent[0];
+  if (before + after == 0 || gpu_max(before, after) > THICKEST || box->extent[0] == 1)
+    return (gpu_run_ends){0};
+  return (gpu_run_ends){target->array->data, (int32_t)before, (int32_t)after};
+}
+
 gpu_status gpu_with_new_interior(gpu_scope *scope, gpu_node *target, const gpu_walk *walk,
                                  gpu_node *value, gpu_node **result) {
   gpu_window box;
@@ -75,10 +84,15 @@ gpu_status gpu_with_new_interior(gpu_scope *scope, gpu_node *target, const gpu_w
                      reads_neighbours(value, target->array, walk));
   gpu_array *array = NULL;
   GPU_TRY(gpu_array_new(scope, GPU_DEVICE, target->type, target->shape, &array));
-  for (int d = 0; d < target->shape.rank; d++)
+  const gpu_run_ends margins = thin_margins(target, &box);
+  for (int d = margins.source ? 1 : 0; d < target->shape.rank; d++)
     GPU_TRY(copy_sides(scope, target, &box, d, array));
-  GPU_TRY(gpu_run_plan(&(gpu_plan){
-      .value = value, .shape = value->shape, .result = array, .walk = *walk, .is_stencil = true}));
+  GPU_TRY(gpu_run_plan(&(gpu_plan){.value = value,
+                                   .shape = value->shape,
+                                   .result = array,
+                                   .walk = *walk,
+                                   .margins = margins,
+                                   .is_stencil = true}));
   GPU_TRY(gpu_node_of(scope, array, result));
   (*result)->suspect = target->suspect || value->suspect;
   (*result)->nonnegative = target->nonnegative && value->nonnegative;

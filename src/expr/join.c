@@ -28,8 +28,7 @@ static gpu_plan plan_of_part(const gpu_node *join, int k, gpu_array *array) {
   return plan;
 }
 
-// Each kernel takes as many parts as fit.
-static gpu_status run_join(gpu_scope *scope, const gpu_node *join, gpu_array **result) {
+gpu_status gpu_run_join(gpu_scope *scope, const gpu_node *join, gpu_array **result) {
   GPU_TRY(gpu_array_new(scope, GPU_DEVICE, join->type, join->shape, result));
   const int count = gpu_part_count(join);
   gpu_graph graph;
@@ -62,7 +61,7 @@ gpu_status gpu_join(gpu_scope *scope, gpu_node *const *parts, int count, int dim
   join->parts = calloc(count, sizeof *join->parts);
   GPU_REQUIRE(join->parts, GPU_OUT_OF_MEMORY, "out of host memory");
   join->work = GPU_WORK_JOIN;
-  join->run = run_join;
+  join->run = gpu_run_join;
   join->joined_dim = dim;
   join->nonnegative = true;
   for (int k = 0; k < count; k++) {

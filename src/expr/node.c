@@ -45,13 +45,41 @@ static void drop_recipe(gpu_node *node) {
   }
 }
 
+// A loop makes and frees hundreds of nodes in a round, more than malloc keeps at hand. Reuse would
+// hide a stale pointer from the sanitizer.
+#ifdef __SANITIZE_ADDRESS__
+enum { MOST_SPARE_NODES = 0 };
+#else
+enum { MOST_SPARE_NODES = 1024 };
+#endif
+
+static void keep_or_free(gpu_node *node) {
+  gpu_scheduler *scheduler = &node->context->scheduler;
+  if (scheduler->spare_count == MOST_SPARE_NODES) {
+    free(node);
+    return;
+  }
+  node->next_found = scheduler->spare;
+  scheduler->spare = node;
+  scheduler->spare_count++;
+}
+
+static gpu_node *spare_or_new(gpu_scheduler *scheduler) {
+  gpu_node *node = scheduler->spare;
+  if (!node)
+    return malloc(sizeof *node);
+  scheduler->spare = node->next_found;
+  scheduler->spare_count--;
+  return node;
+}
+
 void gpu_node_release(gpu_node *node) {
   if (!node || --node->references > 0)
     return;
   if (node->context->scheduler.newest == node)
     node->context->scheduler.newest = NULL;
   drop_recipe(node);
-  free(node);
+  keep_or_free(node);
 }
 
 static void release_node(void *node) {
@@ -110,7 +138,7 @@ void gpu_node_let_go(gpu_node *node) {
 
 static gpu_status new_blank(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type,
                             gpu_node **result) {
-  gpu_node *node = malloc(sizeof *node);
+  gpu_node *node = spare_or_new(&scope->context->scheduler);
   GPU_REQUIRE(node, GPU_OUT_OF_MEMORY, "out of host memory");
   *node = (gpu_node){.context = scope->context,
                      .kind = kind,

@@ -82,6 +82,7 @@ struct gpu_node {
   bool slow;        // has a transcendental function in it
   bool computed;    // some kernel has already computed it without keeping it
   bool is_carried;  // it took over a variable from the value that it is made of, as in x = x + 1
+  uint8_t newest_plane; // from 1, of a join that stands for assignments to the planes of an array
   int named_at; // from 1, the least depth of calls at which it was in a variable, if it is large
   unsigned generation;
 
@@ -123,6 +124,9 @@ static inline bool gpu_is_large(const gpu_node *node) {
 }
 static inline int gpu_part_count(const gpu_node *node) {
   return node->work == GPU_WORK_JOIN ? (int)node->dims[node->joined_dim] : 0;
+}
+static inline bool gpu_is_assembled(const gpu_node *node) {
+  return node->work == GPU_WORK_JOIN && node->newest_plane > 0;
 }
 static inline int64_t gpu_extent(const gpu_node *node, int64_t d) {
   return d < node->shape.rank ? node->shape.dims[d] : 1;

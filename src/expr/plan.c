@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "backend/in_turn.h"
 #include "runtime/device.h"
 
 gpu_access gpu_access_of(const gpu_node *node) {
@@ -117,6 +118,7 @@ static void build(gpu_program *program, const gpu_plan *plan, const gpu_graph *g
     emit_output(program, &plan->others[k], step_at_place[plan->others[k].value->place]);
   program->output_count = 1 + plan->other_count;
   program->is_stencil = plan->is_stencil;
+  program->margins = plan->margins;
   program->must_finish = plan->must_finish;
   program->reduction = plan->reduction;
   program->result_type = plan->result->type;
@@ -126,7 +128,15 @@ static void build(gpu_program *program, const gpu_plan *plan, const gpu_graph *g
   memcpy(given, program->accesses, program->access_count * sizeof *given);
   const gpu_grid_walks grid = {program->accesses, program->access_count, program->extent,
                                &program->rank};
-  program->results = gpu_add_dimensions(grid, plan->shape, ~plan->reduced_dims, given);
+  unsigned kept = ~plan->reduced_dims;
+  program->results = 1;
+  if (plan->reduction == GPU_MATRIX_PRODUCT) {
+    // Rows and columns must not merge.
+    program->results = gpu_add_dimensions(grid, plan->shape, 1, given);
+    program->result_pages = gpu_dim(plan->result, 2);
+    kept &= ~1u;
+  }
+  program->results *= gpu_add_dimensions(grid, plan->shape, kept, given);
   program->kept_rank = program->rank;
   program->length = gpu_add_dimensions(grid, plan->shape, plan->reduced_dims, given);
 }
@@ -145,8 +155,7 @@ gpu_status gpu_launch_plan(const gpu_plan *plan, const gpu_graph *graph) {
     GPU_TRY(gpu_cuda_backend.compile_only_program(context, &program));
 #endif
   gpu_scope scope = gpu_scope_open(context);
-  const gpu_status status = GPU_CHECKED(scope.context, GPU_EVENT_EXPRESSION, "expression",
-                                        gpu_backend_of(&scope)->run_program(&scope, &program));
+  const gpu_status status = gpu_program_in_turn(&scope, &program);
   gpu_scope_close(&scope);
   return status;
 }

@@ -21,8 +21,9 @@ typedef struct {
   gpu_reduction reduction;
   unsigned reduced_dims;
   double *extreme_positions;
-  const gpu_output *others; // only of a store without positions, or of a real sum
+  const gpu_output *others; // only of a store without positions, a real sum or a matrix product
   int other_count;
+  gpu_run_ends margins; // only of a store whose grid runs along the first dimension of the result
   bool is_stencil;
   bool takes_siblings; // what is worth keeping on its grid can be stored by the same kernel
   bool expands;        // it reduces an expansion, which is better computed again than stored

@@ -46,7 +46,7 @@ static bool is_stored_in_variable(const gpu_buffer *buffer) {
 
 // The bytes of the buffers that a graph reads: all, or those that only pending values keep alive.
 static size_t bytes_read(const gpu_graph *graph, bool only_abandoned) {
-  const gpu_buffer *seen[GPU_MOST_LONG_STEPS];
+  const gpu_buffer *seen[GPU_MOST_ROOTS * GPU_MOST_LONG_STEPS];
   int count = 0;
   size_t bytes = 0;
   for (int place = 0; place < graph->count; place++) {
@@ -85,7 +85,9 @@ gpu_node *gpu_due_before_building(gpu_node *const operands[3], int64_t results) 
 }
 
 gpu_node *gpu_due_before_splitting(gpu_node *join) {
-  for (int k = 0; k < gpu_part_count(join) && join->is_carried && join->passes == 0; k++)
+  for (int k = 0;
+       k < gpu_part_count(join) && join->is_carried && !gpu_is_assembled(join) && join->passes == 0;
+       k++)
     if (has_had_enough_rounds(join->parts[k].node))
       return join;
   return NULL;
@@ -133,12 +135,13 @@ bool gpu_is_worth_repeating(gpu_node *x, int64_t count) {
 }
 
 // An expression is viewed by viewing its leaves, but as a rule only once: after that it is worth
-// storing. The state of a loop would have to be stored sooner or later.
+// storing. The state of a loop would have to be stored sooner or later, and a variable that is
+// shifted is likely to be shifted again.
 gpu_node *gpu_due_before_viewing(gpu_node *x, int64_t count, bool turns) {
   if (!x->operands[0])
     return x->kind == GPU_NODE_WHOLE ? x : NULL;
   if (x->computed || x->is_carried || (x->slow && count > x->count) ||
-      (turns && !gpu_is_worth_repeating(x, count)))
+      (turns && (x->named_at || !gpu_is_large(x)) && !gpu_is_worth_repeating(x, count)))
     return x;
   gpu_graph graph;
   gpu_graph_below(x, &graph);
@@ -245,9 +248,15 @@ gpu_node *gpu_due_when_named(gpu_node *node) {
   if (node->kind == GPU_NODE_STORED)
     return NULL;
   size_t hoarded = 0;
-  for (int k = 0; k < gpu_max(gpu_part_count(node), 1); k++) {
+  // The other planes of an assembled array were looked at when they were assigned.
+  const int first = gpu_is_assembled(node) ? node->newest_plane - 1 : 0;
+  const int end = gpu_is_assembled(node) ? first + 1 : (int)gpu_max(gpu_part_count(node), 1);
+  for (int k = first; k < end; k += GPU_MOST_ROOTS) {
+    gpu_node *roots[GPU_MOST_ROOTS] = {node};
+    for (int i = 0; node->work == GPU_WORK_JOIN && i < GPU_MOST_ROOTS && k + i < end; i++)
+      roots[i] = node->parts[k + i].node;
     gpu_graph graph;
-    gpu_graph_below(node->work == GPU_WORK_JOIN ? node->parts[k].node : node, &graph);
+    gpu_graph_of(roots, &graph);
     gpu_node *work = finished_work(&graph, node);
     if (work)
       return work;

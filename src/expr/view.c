@@ -14,8 +14,11 @@ typedef struct {
 } change;
 
 gpu_window gpu_whole_window(gpu_shape shape) {
-  gpu_window window = {.rank = shape.rank};
+  gpu_window window;
+  window.rank = shape.rank;
   for (int d = 0; d < GPU_MOST_DIMS; d++) {
+    window.start[d] = 0;
+    window.turn[d] = (gpu_turn){0};
     window.extent[d] = d < shape.rank ? shape.dims[d] : 1;
     window.step[d] = 1;
     window.from[d] = d;

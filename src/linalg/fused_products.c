@@ -1,10 +1,9 @@
 #include "linalg/fused_products.h"
 
-#include "backend/backend.h"
-#include "base/context.h"
 #include "expr/evaluate.h"
 #include "expr/formula.h"
 #include "expr/scheduler.h"
+#include "linalg/tiled_product.h"
 #include "ops/indexing/shapes.h"
 
 enum { MOST_DEPTH = 4, LEAST_SPREAD = 1 << 18 };
@@ -64,25 +63,6 @@ static gpu_status weighted_sums(gpu_scope *scope, gpu_node *matrix, int inner, g
   return gpu_concatenate(scope, sums, count, 1 - along, matrix->type, (gpu_shape){2, dims}, result);
 }
 
-// cuBLAS gives a small a' * b with few columns to a handful of blocks, and takes ten times as long.
-static bool is_thin_for_blas(const gpu_node *a, const gpu_node *b) {
-  enum { FEW_COLUMNS = 16, LEAST_LENGTH = 128, MOST_TERMS = 1 << 20 };
-  return a->type == GPU_SINGLE && a != b && b->dims[1] > 1 && b->dims[1] <= FEW_COLUMNS &&
-         gpu_min(a->dims[0], a->dims[1]) >= LEAST_LENGTH && a->count <= MOST_TERMS / b->dims[1] &&
-         !a->context->backend->shares_host_memory;
-}
-
-static gpu_status inner_products(gpu_scope *scope, gpu_node *a, gpu_node *b, gpu_node **result) {
-  const int64_t pages[] = {b->dims[0], 1, b->dims[1]}, dims[] = {a->dims[1], b->dims[1]};
-  gpu_node *terms = NULL;
-  GPU_TRY(gpu_evaluate(a));
-  GPU_TRY(gpu_evaluate(b));
-  GPU_TRY(gpu_reshape(scope, b, (gpu_shape){3, pages}, &b));
-  GPU_TRY(gpu_binary(scope, GPU_OP_MULTIPLY, a, b, &terms));
-  GPU_TRY(gpu_reduce(scope, GPU_SUM, terms, 1, result, NULL));
-  return gpu_reshape(scope, *result, (gpu_shape){2, dims}, result);
-}
-
 // An expansion that is used a second time is stored, as a loop may use it many times more.
 gpu_status gpu_fused_product(gpu_scope *scope, gpu_node *a, gpu_form a_form, gpu_node *b,
                              gpu_form b_form, gpu_node **result) {
@@ -99,6 +79,10 @@ gpu_status gpu_fused_product(gpu_scope *scope, gpu_node *a, gpu_form a_form, gpu
     GPU_TRY(stored_in_form(scope, a_form, &a));
     return weighted_sums(scope, b, b_turned, a, 1, result);
   }
-  return a_turned && !b_turned && is_thin_for_blas(a, b) ? inner_products(scope, a, b, result)
-                                                         : GPU_OK;
+  const bool has_cheap_factor = gpu_is_cheap_factor(a) || gpu_is_cheap_factor(b);
+  if (!has_cheap_factor || !gpu_suits_tiles(a, rows, columns, depth))
+    return GPU_OK;
+  gpu_array *product = NULL;
+  GPU_TRY(gpu_tiled_product(scope, (gpu_tiled_job){a, b, a_turned, b_turned, .gain = 1}, &product));
+  return gpu_node_of(scope, product, result);
 }

@@ -1,5 +1,6 @@
 #include "linalg/product.h"
 
+#include "backend/in_turn.h"
 #include "base/memory.h"
 #include "expr/elementwise.h"
 #include "expr/evaluate.h"
@@ -8,6 +9,7 @@
 #include "linalg/fused_products.h"
 #include "linalg/known_diagonal.h"
 #include "linalg/matrices.h"
+#include "linalg/tiled_product.h"
 #include "runtime/device.h"
 
 // A product is gain * operands[0] * operands[1]. An update is gain * operands[0] + operands[1],
@@ -27,6 +29,9 @@ static gpu_status defer(gpu_scope *scope, gpu_whole_work run, gpu_shape shape, d
 static gpu_status multiply(gpu_scope *scope, const gpu_node *product, double gain, gpu_node *added,
                            gpu_array **result) {
   gpu_node *a = product->operands[0], *b = product->operands[1];
+  if (gpu_suits_tiles(a, a->dims[0], b->dims[1], a->dims[1]))
+    return gpu_tiled_product(scope, (gpu_tiled_job){a, b, .gain = gain * gain_of(product), added},
+                             result);
   gpu_gemm_job job = {product->type,
                       gpu_extent(a, 0),
                       gpu_extent(b, 1),
@@ -41,7 +46,7 @@ static gpu_status multiply(gpu_scope *scope, const gpu_node *product, double gai
   GPU_TRY(added ? gpu_node_copy(scope, added, result)
                 : gpu_array_new(scope, GPU_DEVICE, product->type, product->shape, result));
   job.c = (*result)->data;
-  const gpu_status status = GPU_LAUNCH(scope, linalg->multiply_add, &job);
+  const gpu_status status = gpu_product_in_turn(scope, &job);
   GPU_REQUIRE(status != GPU_DECLINED, GPU_INVALID_INPUT,
               "a factor of a product (%s by %s) has a dimension too large for this Octave's BLAS",
               gpu_size_of(a->shape).text, gpu_size_of(b->shape).text);
@@ -104,11 +109,9 @@ static gpu_status take_factor(gpu_scope *scope, gpu_dtype type, gpu_form form, g
   return gpu_locate(scope, *x, place, &source);
 }
 
-// A matrix such as `label == 1:k` is quicker to make again than to read, so its variable keeps the
-// recipe and the product gets a copy.
+// The variable keeps the recipe, and the product gets a copy.
 static gpu_status copy_if_cheap(gpu_scope *scope, gpu_node **x) {
-  enum { FEW_STEPS = 8 };
-  if ((*x)->slow || (*x)->steps > FEW_STEPS || !(*x)->named_at || !gpu_is_fresh_expansion(*x))
+  if (!(*x)->named_at || !gpu_is_cheap_factor(*x))
     return GPU_OK;
   gpu_array *copy = NULL;
   GPU_TRY(gpu_node_copy(scope, *x, &copy));

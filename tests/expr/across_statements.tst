@@ -167,8 +167,57 @@
 %! seed_random (6);
 %! U = rand (127, 66, 35, "single");
 %! cost = checked_cost (@(U) diffused (U, 2:126, 2:65, 2:34), U);
-%! assert ([cost.kernels, cost.peak], [8, 2 * sizeof(U)]);
+%! assert ([cost.kernels, cost.peak], [6, 2 * sizeof(U)]);
 %! assert_like_host (@(U) diffused (U, 3:127, 2:63, ":"), {U});
+%! assert_like_host (@(U) diffused (U, 9:124, 1:65, ":"), {U});
+%! assert_like_host (@(U) diffused (U, 10:126, 1:65, ":"), {U});
+%! x = complex (rand (2^18 + 3, 2), 1);
+%! assert_like_host (@(x) diffused (x, 4:2^18, 1, 1), {x});
+%! x = int16 (1000 * rand (9, 2^15));
+%! assert_like_host (@(x) diffused (x, 2:8, 1:2^15 - 1, 1), {x});
+
+%!function f = streamed (f, planes)
+%!  for round = 1:2
+%!    level = max (f, [], 3);
+%!    for k = planes
+%!      f(:, :, k) = circshift (f(:, :, k) / 2 + level / 4, [k, 1 - k]);
+%!    endfor
+%!  endfor
+%!endfunction
+
+%!test # planes that are shifted in turn share a kernel
+%! seed_random (7);
+%! f = rand (131, 130, 7, "single");
+%! assert (checked_cost (@(f) streamed (f, 1:7), f).kernels, 4);
+%! assert_like_host (@(f) streamed (f, [2, 2, 7, 2]), {f});
+%! assert_like_host (@(f) streamed (f, 19:-1:1), {rand(131, 130, 19)});
+
+%!function [f, old, plane] = shifted_among_readers (f)
+%!  old = f;
+%!  plane = f(:, 2);
+%!  f(:, 2) = f([end, 1:end-1], 2);
+%!  f(:, 1) = f(:, 2) + f(:, 1);
+%!  f(5) = 0;
+%!  f(:, 3) = circshift (f(:, 3), 4);
+%!  f = f .* f;
+%!endfunction
+
+%!test # and leave other variables as they were
+%! seed_random (8);
+%! f = rand (20001, 8);
+%! [got{1:3}] = shifted_among_readers (gpuArray (f));
+%! [want{1:3}] = shifted_among_readers (f);
+%! cellfun (@(g, w) assert_same (gather (g), w), got, want);
+
+%!function f = one_plane_shifted (x)
+%!  f = x + 1;
+%!  f(1) = 0;
+%!  f(:, 2) = circshift (f(:, 2), 1);
+%!endfunction
+
+%!test # one plane of many does not cost a second array
+%! x = reshape (1:20001 * 16, [], 16);
+%! assert (checked_cost (@one_plane_shifted, x).peak < 1.2 * sizeof (x));
 
 %!function y = interpolated (table, x)
 %!  x = min (max (x, 1), numel (table) - 1);

@@ -10,3 +10,8 @@
 %! seed_random (2);
 %! check_programs (ifelse (using_cuda (), 1, 8), 515, {"single", "double"},
 %!                 @random_loops);
+
+%!test
+%! seed_random (3);
+%! check_programs (ifelse (using_cuda (), 2, 40), 131, {"double"},
+%!                 @random_planes);

@@ -189,3 +189,24 @@
 %! product = gpuArray (A)' * gpuArray (B);
 %! assert_close (gather (product), A' * B, 30);
 %! assert_close (gather (C - 0.5 * product), C - 0.5 * (A' * B), 30);
+
+%!test # small results in single precision, of every tile and layout
+%! seed_random (2);
+%! for sz = [37, 257, 500, 3, 70; 19, 130, 250, 2, 33; 801, 130, 300, 90001, 5003]
+%!   A = single (randi ([-9, 9], sz(1), sz(3)));
+%!   B = single (randi ([-9, 9], sz(3), sz(2)));
+%!   assert_like_host (@(A, B) A * B, {A, B});
+%!   assert_like_host (@(A, B) A' * B, {A', B});
+%!   assert_like_host (@(A, B) A * B', {A, B'});
+%! endfor
+%! assert_like_host (@(A, B) A(2:end, end:-1:1) * (2 * B(:, 2:2:end)), {A, B});
+%! assert_like_host (@(A, B) max (A, 0) * (B + B(:, 1)), {A, B});
+%! assert_like_host (@(k, B) single (k == 1:60)' * B, {randi(60, 5003, 1), B});
+%! assert_like_host (@(A, B, C) C - 0.5 * (A * B), {A, B, A(:, 1:33)});
+%! [a, b] = deal (A(:, 1:900), B(1:900, :));
+%! assert_like_host (@(a, b, C) 4 * a * b - C(end:-1:1, :), {a, b, a(:, 1:33)});
+%! assert_like_host (@(a, b) a' * b, {A(1:11, 1:301), A(1:11, 1:299)});
+%! [A(end), B(1)] = deal (Inf, NaN);
+%! assert_like_host (@mtimes, {A, B});
+%! X = gpuArray (rand (3000, 40, "single"));
+%! assert (issymmetric (gather (X' * X)));

@@ -81,14 +81,23 @@ static bool suits_boxes(const gpu_program *program, const kernel_form *form) {
 }
 
 static void describe_loads(const gpu_program *program, kernel_form *form) {
+  gpu_turn distinct[sizeof form->turn_slots];
+  int turns = 0;
   for (gpu_step *step = form->steps; step < form->steps + form->step_count; step++) {
     if (step->kind != GPU_STEP_LOAD)
       continue;
     const gpu_access *access = &program->accesses[step->source];
-    step->operands[LOAD_FIRST_TURN] = form->turn_count;
-    for (int d = 0; d < program->rank; d++)
-      step->operands[LOAD_TURNS] |= (access->turn[d].jump != 0) << d;
-    form->turn_count += __builtin_popcount(step->operands[LOAD_TURNS]);
+    step->operands[LOAD_FIRST_TURN] = turns;
+    for (int d = 0; d < program->rank; d++) {
+      if (access->turn[d].jump == 0)
+        continue;
+      step->operands[LOAD_TURNS] |= 1 << d;
+      distinct[form->turn_count] = access->turn[d];
+      uint8_t *slot = &form->turn_slots[turns++];
+      while (memcmp(&distinct[*slot], &access->turn[d], sizeof *distinct) != 0)
+        ++*slot;
+      form->turn_count += *slot == form->turn_count;
+    }
     while (memcmp(program->accesses[step->operands[LOAD_STRIDES]].stride, access->stride,
                   program->rank * sizeof *access->stride) != 0)
       step->operands[LOAD_STRIDES]++;
@@ -112,6 +121,39 @@ static void choose_layout(const gpu_program *program, kernel_form *form) {
   form->layout = draws_per_block              ? LAYOUT_ADJACENT
                  : suits_boxes(program, form) ? LAYOUT_BOXES
                                               : LAYOUT_SPREAD;
+}
+
+enum { LARGE_TILE, SHALLOW_TILE, DEEP_TILE, SMALL_TILE };
+const product_tile cuda_product_tiles[] = {
+    {4, 8, 64, 2}, {2, 8, 64, 3}, {2, 8, 128, 2}, {1, 4, 256, 1}};
+
+int64_t cuda_count_product_tiles(const gpu_program *program, product_tile tile) {
+  return gpu_ceil_div(program->extent[0], (int64_t)8 * tile.down) *
+         gpu_ceil_div(program->extent[1], (int64_t)4 * tile.across);
+}
+
+static bool fills(const gpu_program *program, int tile, int64_t least_blocks) {
+  const product_tile size = cuda_product_tiles[tile];
+  return program->extent[0] > (int64_t)4 * size.down &&
+         program->extent[1] > (int64_t)2 * size.across &&
+         cuda_count_product_tiles(program, size) * program->result_pages >= least_blocks;
+}
+
+// The largest tile that still gives a large card enough blocks. It is the same on all cards, and so
+// are the bits.
+static void choose_product_tile(const gpu_program *program, kernel_form *form) {
+  enum { TWO_EACH = 256, ONE_IN_TWO = 64, SHALLOW = 256 };
+  form->product_tile = fills(program, LARGE_TILE, TWO_EACH)                    ? LARGE_TILE
+                       : program->length < cuda_product_tiles[DEEP_TILE].depth ? SHALLOW_TILE
+                       : !fills(program, DEEP_TILE, ONE_IN_TWO)                ? SMALL_TILE
+                       : program->length <= SHALLOW                            ? SHALLOW_TILE
+                                                                               : DEEP_TILE;
+  for (int side = 0; side < 2; side++) {
+    form->runs_along_depth[side] = true;
+    for (int a = 1; a < program->access_count; a++)
+      if (program->accesses[a].stride[2] != 0 && closest_dimension(program, a) == side)
+        form->runs_along_depth[side] = false;
+  }
 }
 
 static bool widens_singles(const kernel_form *form, int s) {
@@ -150,7 +192,8 @@ void cuda_choose_form(const gpu_program *program, int double_cost, kernel_form *
       form->strides[a] |= (stride == 0 || stride == 1 ? stride : STRIDE_ANY) << 2 * d;
     }
 
-  const bool must_be_joint = program->output_count > 1 || program->has_draws;
+  form->has_margins = program->margins.source;
+  const bool must_be_joint = program->output_count > 1 || program->has_draws || form->has_margins;
   size_t bytes = 0;
   int64_t votes_for_adjacent = 0;
   bool slow = false;
@@ -173,7 +216,9 @@ void cuda_choose_form(const gpu_program *program, int double_cost, kernel_form *
                  : program->rank == 0 ? 1
                  : program->step_count > (slow ? 2 : 32) ? unroll / 2
                                                          : unroll;
-  if (program->reduction != GPU_NO_REDUCTION)
+  if (program->reduction == GPU_MATRIX_PRODUCT)
+    choose_product_tile(program, form);
+  else if (program->reduction != GPU_NO_REDUCTION)
     avoid_doubles(double_cost, form);
   else if (must_be_joint || ((program->has_turns || program->is_stencil) && !form->across &&
                              program->position_step < 0))

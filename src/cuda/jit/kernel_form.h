@@ -16,9 +16,15 @@ typedef enum {
   LAYOUT_BOXES,    // a block takes a box of the grid, so that neighbours are found in its cache
 } kernel_layout;
 
+// The results in each lane of kernels/expr/matrix_product.cuh, and the depth of a block's round.
+typedef struct {
+  int down, across, depth, fewest_blocks;
+} product_tile;
+extern const product_tile cuda_product_tiles[];
+
 // In a form, a load has no operands, and keeps these in their place.
 enum {
-  LOAD_FIRST_TURN, // among the kernel's arguments
+  LOAD_FIRST_TURN, // in `turn_slots`
   LOAD_TURNS,      // a bit for each dimension that has one
   LOAD_STRIDES,    // the first access with the same strides, so that they share their arithmetic
 };
@@ -32,9 +38,14 @@ typedef struct {
   uint8_t across;      // the dimension along which staged loads are contiguous, or 0 for none
   uint8_t layout, output_count, turn_count;
   bool sums_singles; // in pairs of singles, as the card is slow in double precision
+  bool has_margins;
+  uint8_t product_tile;
+  bool runs_along_depth[2]; // in memory, for each factor of a product
   int16_t step_count, value_step, position_step;
   uint32_t staged;                        // a bit for each access
   uint16_t strides[GPU_PROGRAM_ACCESSES]; // two bits for each dimension: its stride_kind
+  // Where the turns of the loads are among the arguments. Equal ones share a place, and arithmetic.
+  uint8_t turn_slots[GPU_MOST_LONG_READS * GPU_MOST_TURNS];
   gpu_step steps[GPU_PROGRAM_STEPS];
 } kernel_form;
 
@@ -61,6 +72,7 @@ typedef struct {
 } kernel_boxes;
 
 kernel_boxes cuda_plan_boxes(const gpu_program *program, int unroll);
+int64_t cuda_count_product_tiles(const gpu_program *program, product_tile tile);
 // `double_cost` is how many times slower the card is in double precision.
 void cuda_choose_form(const gpu_program *program, int double_cost, kernel_form *form);
 // A generous count of the single-precision operations, or their like in time, at each point.

@@ -24,8 +24,8 @@ static void write_load_offset(FILE *out, const kernel_form *form, const gpu_step
   write_offset(out, form, is_described ? load->operands[LOAD_STRIDES] : load->source);
   for (int d = 0, turn = load->operands[LOAD_FIRST_TURN]; d < form->rank; d++)
     if (load->operands[LOAD_TURNS] >> d & 1) {
-      fprintf(out, " + (at[%d] >= p.turns[%d].edge ? p.turns[%d].jump : 0)", d, turn, turn);
-      turn++;
+      const int slot = form->turn_slots[turn++];
+      fprintf(out, " + (at[%d] >= p.turns[%d].edge ? p.turns[%d].jump : 0)", d, slot, slot);
     }
 }
 
@@ -155,7 +155,16 @@ static void write_several_totals(FILE *out, const kernel_form *form) {
   fprintf(out, "}\n");
 }
 
+// Whether a load is the same all along the reduced dimensions, so that it can leave their loop.
+static bool has_fixed_loads(const kernel_form *form) {
+  for (const gpu_step *step = form->steps; step < form->steps + form->step_count; step++)
+    if (step->kind == GPU_STEP_LOAD && form->strides[step->source] >> 2 * form->kept_rank == 0)
+      return true;
+  return false;
+}
+
 static void write_reduction(FILE *out, const kernel_form *form) {
+  fprintf(out, "#define HAS_FIXED_LOADS %d\n", has_fixed_loads(form));
   if (form->sums_singles)
     fprintf(out, "#define SUMS_SINGLES\n");
   if (form->reduction == GPU_TWO_NORM)
@@ -169,6 +178,17 @@ static void write_reduction(FILE *out, const kernel_form *form) {
   fprintf(out, "#include \"kernels/expr/reduce.cuh\"\n");
 }
 
+static void write_product(FILE *out, const kernel_form *form) {
+  const product_tile tile = cuda_product_tiles[form->product_tile];
+  fprintf(out, "#define DOWN %d\n#define ACROSS %d\n#define DEPTH %d\n", tile.down, tile.across,
+          tile.depth);
+  fprintf(out, "#define FEWEST_BLOCKS %d\n#define ADDS %d\n", tile.fewest_blocks,
+          form->output_count > 3);
+  fprintf(out, "#define LEFT_ALONG_DEPTH %d\n#define RIGHT_ALONG_DEPTH %d\n",
+          form->runs_along_depth[0], form->runs_along_depth[1]);
+  fprintf(out, "#include \"kernels/expr/matrix_product.cuh\"\n");
+}
+
 static void write_tiling(FILE *out, const kernel_form *form) {
   write_loads(out, form, true);
   fprintf(out, "#define TILE %d\n#define ACROSS %d\n#define STAGED(X)", KERNEL_TILE, form->across);
@@ -179,10 +199,11 @@ static void write_tiling(FILE *out, const kernel_form *form) {
 }
 
 static void write_joint_store(FILE *out, const kernel_form *form) {
-  fprintf(out, "GPU_SCALAR void store(const arguments &p, const index_t *at, value_t values) {\n");
-  fprintf(out, "  const index_t offset = ");
+  fprintf(out,
+          "GPU_SCALAR index_t result_offset(const arguments &p, const index_t *at) {\n  return ");
   write_offset(out, form, 0);
-  fprintf(out, ";\n");
+  fprintf(out,
+          ";\n}\nGPU_SCALAR void store(const arguments &p, index_t offset, value_t values) {\n");
   for (int k = 0; k < form->output_count; k++)
     fprintf(out, "  global<%s>(p, %d)[offset] = values.o%d;\n", output_type(form, k),
             output_access(form, k), k);
@@ -217,6 +238,8 @@ void cuda_write_fused_source(FILE *out, const kernel_form *form) {
   fprintf(out, "#define THREAD_BITS %d\n#define THREADS %d\n", KERNEL_THREAD_BITS, KERNEL_THREADS);
   if (form->turn_count > 0)
     fprintf(out, "#define TURNS %d\n", form->turn_count);
+  if (form->has_margins)
+    fprintf(out, "#define MARGINS\n");
   if (form->layout == LAYOUT_BOXES)
     fprintf(out, "#define LAYOUT_BOXES\n");
   unsigned headers = gpu_is_integer(form->result_type) ? CUDA_INTEGER_HEADER : 0;
@@ -226,7 +249,9 @@ void cuda_write_fused_source(FILE *out, const kernel_form *form) {
   cuda_write_includes(out, headers);
   write_value_type(out, form);
   write_expression(out, form);
-  if (form->reduction != GPU_NO_REDUCTION)
+  if (form->reduction == GPU_MATRIX_PRODUCT)
+    write_product(out, form);
+  else if (form->reduction != GPU_NO_REDUCTION)
     write_reduction(out, form);
   else if (form->across)
     write_tiling(out, form);

@@ -13,10 +13,11 @@ static void write_source(FILE *out, const void *form) {
 
 static const char *entry_name(const void *key) {
   const kernel_form *form = key;
-  return form->reduction != GPU_NO_REDUCTION ? "fused_reduce"
-         : form->across                      ? "fused_tiles"
-         : form->layout != LAYOUT_PLAIN      ? "fused_joint"
-                                             : "fused_store";
+  return form->reduction == GPU_MATRIX_PRODUCT ? "fused_product"
+         : form->reduction != GPU_NO_REDUCTION ? "fused_reduce"
+         : form->across                        ? "fused_tiles"
+         : form->layout != LAYOUT_PLAIN        ? "fused_joint"
+                                               : "fused_store";
 }
 
 static double point_work(const void *form, int double_cost) {
@@ -24,17 +25,20 @@ static double point_work(const void *form, int double_cost) {
 }
 
 static cuda_kernel_key key_of(const kernel_form *form) {
-  static const cuda_kernel_kind fused = {write_source, entry_name, .point_work = point_work};
+  static const cuda_kernel_kind fused = {write_source, entry_name, .point_work = point_work,
+                                         .awaits_earlier = true};
   return (cuda_kernel_key){&fused, form, kernel_form_bytes(form)};
 }
 
-static void pack_turns(const gpu_program *program, cuda_packed *p) {
+static void pack_turns(const gpu_program *program, const kernel_form *form, cuda_packed *p) {
+  const uint8_t *slot = form->turn_slots;
   for (const gpu_step *step = program->steps; step < program->steps + program->step_count; step++)
     for (int d = 0; step->kind == GPU_STEP_LOAD && d < program->rank; d++) {
       const gpu_turn *turn = &program->accesses[step->source].turn[d];
       if (turn->jump != 0)
-        memcpy(&p->words[p->count++], turn, sizeof *turn);
+        memcpy(&p->words[p->count + *slot++], turn, sizeof *turn);
     }
+  p->count += form->turn_count;
 }
 
 static void pack(const gpu_program *program, const kernel_form *form, cuda_packed *p) {
@@ -52,7 +56,12 @@ static void pack(const gpu_program *program, const kernel_form *form, cuda_packe
     cuda_put_access(p, &program->accesses[a], sizes[a], program->rank);
   cuda_put_constants(p, program->constants, program->constant_count);
   if (form->turn_count > 0)
-    pack_turns(program, p);
+    pack_turns(program, form, p);
+  if (form->has_margins) {
+    cuda_put(p,
+             (intptr_t)program->margins.source + program->accesses[0].offset * (int64_t)sizes[0]);
+    cuda_put(p, program->margins.before | (int64_t)program->margins.after << 32);
+  }
 }
 
 // Gives the number of blocks.
@@ -156,6 +165,20 @@ static gpu_status launch_reduction(gpu_scope *scope, const gpu_program *program,
   return status;
 }
 
+static gpu_status launch_product(gpu_scope *scope, const gpu_program *program,
+                                 const kernel_form *form, cuda_kernel kernel, cuda_packed *p) {
+  const product_tile tile = cuda_product_tiles[form->product_tile];
+  const int64_t tiles = cuda_count_product_tiles(program, tile), splits = program->result_pages;
+  const double block_work =
+      (double)gpu_ceil_div(program->length, splits) *
+      (64 * tile.down * tile.across + kernel.point_work * (8 * tile.down + 4 * tile.across));
+  const int64_t last_words[] = {0, splits, 0, 0, 0};
+  for (int k = 0; k < 5; k++)
+    cuda_put(p, last_words[k]);
+  return launch_grid((ready_kernel){cuda_of(scope), kernel, p, scope}, tiles, splits,
+                     piece_in_time(scope, tiles, splits, block_work));
+}
+
 static int64_t count_tiles(const gpu_program *program, int across) {
   int64_t tiles = 1;
   for (int d = 0; d < program->rank; d++)
@@ -170,6 +193,8 @@ gpu_status cuda_run_program(gpu_scope *scope, const gpu_program *program) {
   cuda_choose_form(program, cuda_of(scope)->launch.double_cost, &form);
   GPU_TRY(cuda_find_kernel(scope->context, key_of(&form), &kernel));
   pack(program, &form, &p);
+  if (program->reduction == GPU_MATRIX_PRODUCT)
+    return launch_product(scope, program, &form, kernel, &p);
   if (program->reduction != GPU_NO_REDUCTION)
     return launch_reduction(scope, program, &form, kernel, &p);
   const int64_t blocks =

@@ -29,7 +29,11 @@ typedef enum {
   GPU_LEAST,
   GPU_GREATEST,
   GPU_ANY,
-  GPU_TWO_NORM
+  GPU_TWO_NORM,
+  // Only on a GPU. The grid is rows, columns and depth, and the outputs are singles: the left
+  // factor, the right factor, a gain, and optionally a term to add. Each of `result_pages` pages
+  // gets the sum over a part of the depth.
+  GPU_MATRIX_PRODUCT
 } gpu_reduction;
 
 typedef enum {
@@ -66,6 +70,14 @@ typedef struct {
   gpu_turn turn[GPU_MOST_DIMS]; // only a load has any
 } gpu_access;
 
+// A store can also copy the elements that lie just before and after each run of its first
+// dimension. They share sectors of memory with the run's ends, so a kernel of their own would be
+// slow.
+typedef struct {
+  const void *source; // laid out as the result is; NULL if there are no margins
+  int32_t before, after;
+} gpu_run_ends;
+
 static inline bool gpu_step_draws(const gpu_step *step) {
   return step->kind == GPU_STEP_UNIFORM || step->kind == GPU_STEP_NORMAL;
 }
@@ -89,7 +101,9 @@ typedef struct gpu_program {
   gpu_reduction reduction;
   bool must_finish; // it writes in place, so Ctrl-C must not stop it halfway
   gpu_dtype result_type;
-  double *extreme_positions;                 // optional
+  int64_t result_pages;
+  double *extreme_positions; // optional
+  gpu_run_ends margins;
   gpu_access accesses[GPU_PROGRAM_ACCESSES]; // the first is the result
   gpu_step steps[GPU_PROGRAM_STEPS];
   gpu_scalar constants[GPU_MOST_JOINT_STEPS];

@@ -3,7 +3,7 @@
 #include "base/shape.h"
 #include "expr/elementwise.h"
 #include "expr/view.h"
-#include "linalg/covariance.h"
+#include "linalg/functions/covariance.h"
 #include "octave/methods/listed_methods.h"
 #include "ops/calculus/cross.h"
 #include "ops/calculus/gradient.h"

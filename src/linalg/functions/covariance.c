@@ -1,4 +1,4 @@
-#include "linalg/covariance.h"
+#include "linalg/functions/covariance.h"
 
 #include "expr/evaluate.h"
 #include "expr/formula.h"
