@@ -183,3 +183,17 @@
 %! assert (gather (g(1:70, :) \ g(1:70, 1)), eye (70, 1), 1e-10);
 %! gpurng (1);
 %! assert (gather (sum (rand (1e4, 1, "gpuArray"))), 5000, 200);
+
+%!test # small products in each tile, pivoting by steps, and teams of nine warps
+%! seed_random (8);
+%! for sz = [20, 130, 130, 520; 10, 260, 260, 520; 3000, 20, 300, 9]
+%!   A = single (randi (9, sz(1), sz(3)));
+%!   B = single (randi (9, sz(3), sz(2)));
+%!   assert_like_host (@(A, B) B(1, :) + A * B, {A, B});
+%! endfor
+%! for A = {randn(520, 17), random_array([66, 66], "complex double")}
+%!   [Q, R, p] = gpu_qr (A{1}, "econ", "vector");
+%!   check_factors (A{1}(:, p), Q, R, true);
+%!   [Q, R] = gpu_qr (A{1}, "econ");
+%!   check_factors (A{1}, Q, R, true);
+%! endfor

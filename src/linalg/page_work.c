@@ -64,12 +64,16 @@ gpu_status gpu_work_extras(gpu_scope *scope, gpu_page_step_job *job, gpu_page_st
   return gpu_work_lines(scope, job, step, job->work.columns, job->work.columns + job->work.extras);
 }
 
-static gpu_status let_interrupt(gpu_scope *scope, const gpu_page_step_job *job) {
-  const gpu_page_work *work = &job->work;
-  const int64_t elements = work->pages * work->rows * (work->columns + work->extras);
-  if ((job->j + 1) % gpu_ceil_div(ELEMENTS_BETWEEN_WAITS, elements) == 0)
+gpu_status gpu_let_interrupt_after(gpu_scope *scope, int64_t step, int64_t elements) {
+  if ((step + 1) % gpu_ceil_div(ELEMENTS_BETWEEN_WAITS, elements) == 0)
     GPU_TRY(gpu_wait(scope));
   return gpu_check_interrupt(scope);
+}
+
+static gpu_status let_interrupt(gpu_scope *scope, const gpu_page_step_job *job) {
+  const gpu_page_work *work = &job->work;
+  return gpu_let_interrupt_after(scope, job->j,
+                                 work->pages * work->rows * (work->columns + work->extras));
 }
 
 gpu_status gpu_work_factor(gpu_scope *scope, gpu_page_step_job *job, bool pivoting,

@@ -18,6 +18,8 @@ gpu_status gpu_work_lines(gpu_scope *scope, gpu_page_step_job *job, gpu_page_ste
 gpu_status gpu_work_pages(gpu_scope *scope, gpu_page_step_job *job, gpu_page_step step);
 gpu_status gpu_work_extras(gpu_scope *scope, gpu_page_step_job *job, gpu_page_step step);
 
+// Looks for Ctrl-C after one of many steps, each of which passes over so many elements.
+gpu_status gpu_let_interrupt_after(gpu_scope *scope, int64_t step, int64_t elements);
 // Factors the columns. With `with_extras`, it multiplies the extras by Q' too.
 gpu_status gpu_work_factor(gpu_scope *scope, gpu_page_step_job *job, bool pivoting,
                            bool with_extras);

@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "backend/in_turn.h"
 #include "linalg/page_products.h"
 #include "linalg/page_work.h"
 #include "linalg/pages.h"
@@ -27,7 +28,7 @@ static gpu_status factor_pages(gpu_scope *scope, const void *context, const gpu_
   job.r = chunk->data[2];
   if (suits_team(scope, &job))
     return gpu_reflect_pages(scope, &(gpu_reflection_job){.qr = job});
-  return GPU_LAUNCH(scope, qr, &job);
+  return gpu_qr_in_turn(scope, &job);
 }
 
 static gpu_status pivot_round(gpu_scope *scope, gpu_page_step_job *job) {
@@ -39,20 +40,30 @@ static gpu_status pivot_round(gpu_scope *scope, gpu_page_step_job *job) {
   return gpu_work_extras(scope, job, GPU_PAGE_STORE_Q);
 }
 
-static bool team_can_pivot(gpu_scope *scope, const gpu_qr_job *job, int64_t all_pages) {
-  const int64_t side = gpu_max(job->rows, job->columns);
-  return gpu_team_holds_page(scope, job) ||
-         (gpu_min(job->rows, job->columns) > 0 && side <= GPU_TALLEST_PASSING_COLUMN &&
-          gpu_suits_teams(scope, side, all_pages));
+// Forming Q takes a launch for each page, which many pages with few steps would not repay.
+static bool suits_steps(const gpu_qr_job *job, int64_t all_pages) {
+  enum { MANY_STEPS = 256, STEPS_FOR_EACH_PAGE = 16, LONGEST_SIDE = 1 << 30 };
+  const int64_t steps = gpu_min(job->rows, job->columns);
+  return (steps >= MANY_STEPS || steps >= STEPS_FOR_EACH_PAGE * all_pages) &&
+         gpu_max(job->rows, job->columns) <= LONGEST_SIDE;
 }
 
-static gpu_status pivot_by_teams(gpu_scope *scope, const gpu_reflection_job *job) {
-  return (gpu_team_holds_page(scope, &job->qr) ? gpu_reflect_pages : gpu_pivot_large_pages)(scope,
-                                                                                            job);
+typedef gpu_status (*pivoting_method)(gpu_scope *scope, const gpu_reflection_job *job);
+
+// NULL if only the back end's lines can do it.
+static pivoting_method method_for(gpu_scope *scope, const gpu_qr_job *job, int64_t all_pages) {
+  const int64_t side = gpu_max(job->rows, job->columns);
+  if (gpu_team_holds_page(scope, job))
+    return gpu_reflect_pages;
+  if (gpu_min(job->rows, job->columns) > 0 && side <= GPU_TALLEST_PASSING_COLUMN &&
+      gpu_suits_teams(scope, side, all_pages))
+    return gpu_pivot_large_pages;
+  return suits_steps(job, all_pages) ? gpu_pivot_step_by_step : NULL;
 }
 
 // The plain factor R has the same pivots as A, and is much smaller.
-static gpu_status pivot_tall(gpu_scope *scope, const gpu_reflection_job *job) {
+static gpu_status pivot_tall(gpu_scope *scope, const gpu_reflection_job *job,
+                             pivoting_method pivot) {
   const gpu_qr_job *qr = &job->qr;
   const int64_t m = qr->rows, n = qr->columns, pages = qr->pages;
   const size_t size = gpu_dtype_size(qr->type);
@@ -64,7 +75,7 @@ static gpu_status pivot_tall(gpu_scope *scope, const gpu_reflection_job *job) {
   square.qr.rows = n;
   square.qr.a = plain.r;
   GPU_TRY(GPU_LAUNCH(scope, qr, &plain));
-  GPU_TRY(pivot_by_teams(scope, &square));
+  GPU_TRY(pivot(scope, &square));
   return gpu_multiply_pages(scope, &(gpu_product_job){qr->type, m, n, n, pages, plain.q,
                                                       square.qr.q, m * n, n * n, .c = qr->q});
 }
@@ -79,13 +90,14 @@ static gpu_status pivot_pages(gpu_scope *scope, const void *context, const gpu_c
   qr->r = chunk->data[2];
   job.p = chunk->data[3];
   const gpu_qr_job square = {qr->type, n, .columns = n};
-  const bool may_reduce = m > n && qr->r_rows == n;
-  if (may_reduce && !gpu_team_holds_page(scope, qr) && gpu_team_holds_page(scope, &square))
-    return pivot_tall(scope, &job);
-  if (team_can_pivot(scope, qr, all_pages))
-    return pivot_by_teams(scope, &job);
-  if (may_reduce && team_can_pivot(scope, &square, all_pages))
-    return pivot_tall(scope, &job);
+  const pivoting_method whole = method_for(scope, qr, all_pages);
+  const pivoting_method reduced =
+      m > n && qr->r_rows == n ? method_for(scope, &square, all_pages) : NULL;
+  const bool is_much_smaller = reduced == gpu_pivot_step_by_step && 2 * m >= 3 * n;
+  if (reduced && (reduced != whole || is_much_smaller))
+    return pivot_tall(scope, &job, reduced);
+  if (whole)
+    return whole(scope, &job);
   const gpu_page_step_job steps = {.work = {.rows = m, .columns = n, .extras = qr->r_rows},
                                    .fit = {.type = qr->type, .rows = m, .columns = n, .a = qr->a},
                                    .q = qr->q,

@@ -52,14 +52,27 @@ bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job) {
   return team_for(scope, job).threads > 0;
 }
 
+// Few sizes come here without pivoting, so each can afford a kernel that fits it exactly. A team
+// waits for one thread at each step, so a multiprocessor should have room for others.
+static gpu_team_shape exact_team(const gpu_qr_job *job, gpu_team_shape shape) {
+  enum { NINE_WARPS = 288, EACH = 4 };
+  const int threads = gpu_team_of(widest_of(job) * EACH);
+  if (threads == NINE_WARPS && gpu_dtype_size(job->type) >= sizeof(double) &&
+      job->rows <= threads / EACH)
+    shape = (gpu_team_shape){threads, .fixed = {EACH},
+                             .fewest_blocks = job->type == GPU_COMPLEX_DOUBLE ? 2 : 3};
+  shape.fixed[1] = (int)gpu_ceil_div(job->rows, shape.fixed[0]);
+  shape.fixed[3] = job->rows == job->columns ? (int)job->rows : 0;
+  return shape;
+}
+
 gpu_status gpu_reflect_pages(gpu_scope *scope, const gpu_reflection_job *job) {
   const gpu_qr_job *qr = &job->qr;
   const size_t size = gpu_dtype_size(qr->type);
   gpu_team_shape shape = team_for(scope, qr);
   shape.fixed[2] = job->p != NULL;
-  // Few sizes come here without pivoting, so each can afford a kernel that fits it exactly.
   if (!job->p && shape.threads > 1)
-    shape.fixed[1] = (int)gpu_ceil_div(qr->rows, shape.fixed[0]);
+    shape = exact_team(qr, shape);
   const gpu_teams teams = {
       qr->type,
       qr->pages,

@@ -10,3 +10,5 @@ bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job);
 gpu_status gpu_reflect_pages(gpu_scope *scope, const gpu_reflection_job *job);
 // Pivots larger pages, of up to GPU_TALLEST_PASSING_COLUMN rows and columns.
 gpu_status gpu_pivot_large_pages(gpu_scope *scope, const gpu_reflection_job *job);
+// Pivots pages of any size whose sides fit into 30 bits, with a launch for each step.
+gpu_status gpu_pivot_step_by_step(gpu_scope *scope, const gpu_reflection_job *job);

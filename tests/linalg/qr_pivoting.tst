@@ -125,3 +125,24 @@
 %! check_pivoted (usual_hard_pages (130, 90, "complex double"), false);
 %! check_pivoted (usual_hard_pages (170, 250, "double"), true);
 %! check_pivoted (random_array ([600, 200, 4], "single"), true);
+
+%!test # pages that take a launch for each step
+%! seed_random (9);
+%! for type = float_types ()
+%!   check_pivoted (random_array ([530, 40, 2], type{1}), false);
+%!   check_pivoted (random_array ([50, 700], type{1}), true);
+%!   A = usual_hard_pages (290, 270, type{1});
+%!   for k = 1:size (A, 3)
+%!     check_pivoted (A(:, :, k), k > 2);
+%!   endfor
+%! endfor
+%! check_pivoted (random_array ([1100, 520], "single"), true);
+%! check_pivoted (random_array ([1100, 30], "complex double"), false);
+%! A = randn (300, 280, 2);
+%! [~, ~, p] = on_device (@gpu_qr, 1, A, "vector");
+%! assert_same (p(:, :, 2), nthargout (3, @qr, A(:, :, 2), 0));
+%! assert_same (nthargout (3, @gpu_qr, A), double ((1:280)' == p));
+%! A(7, 9, 1) = NaN;
+%! [~, R, spoilt] = gpu_qr (A, "vector");
+%! assert (isnan (R(1)));
+%! assert_same ([sort(spoilt(:, :, 1)); spoilt(:, :, 2)], [1:280; p(:, :, 2)]);

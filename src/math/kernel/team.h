@@ -21,6 +21,8 @@
 //   gpu_team_sum (team, x)       the sum, in every thread
 //   gpu_team_max (team, x)       the same for the greatest, of unsigned or uint64_t
 //   gpu_lanes_sum (team, k, x)   the sum in each run of k threads, a power of two up to 32
+//   gpu_team_pair_runs (team, k)  at the start: renumbers the members, for a body whose runs of k
+//                                threads all read the same near memory
 //   gpu_team_any (team, x)       a barrier; whether x holds in this team or one in step with it
 //   gpu_team_outbox (team, to)   where to write a result that follows the last item's in memory
 //   gpu_team_deliver (team, to, count)  then brings it to `to`. A team of one thread needs room
@@ -87,11 +89,21 @@ GPU_SCALAR V gpu_across_warps(gpu_team *team, V x, Merge merge) {
   return x;
 }
 
+// A wide load from shared memory takes half the time if neighbouring threads want the same address.
+GPU_SCALAR void gpu_team_pair_runs(gpu_team *team, int lanes) {
+  if (lanes < 4 || lanes >= min(GPU_THREADS, 32))
+    return;
+  const int within = team->member & (2 * lanes - 1);
+  team->member += within % 2 * lanes + within / 2 - within;
+  team->paired_lanes = lanes;
+}
+
 template <typename V>
-GPU_SCALAR V gpu_lanes_sum(gpu_team *, int lanes, V x) {
+GPU_SCALAR V gpu_lanes_sum(gpu_team *team, int lanes, V x) {
+  const int paired = team->paired_lanes;
 #pragma unroll
   for (int mask = 1; mask < lanes; mask *= 2)
-    x += __shfl_xor_sync(GPU_WHOLE_WARP, x, mask);
+    x += __shfl_xor_sync(GPU_WHOLE_WARP, x, mask < paired ? 2 * mask : mask == paired ? 1 : mask);
   return x;
 }
 
@@ -159,6 +171,7 @@ GPU_SCALAR void gpu_team_deliver(gpu_team *team, V *to, int count) {
 #define gpu_team_sync(team) ((void)(team))
 #define gpu_team_any(team, x) ((void)(team), (x))
 #define gpu_lanes_sum(team, lanes, x) ((void)(team), (x))
+#define gpu_team_pair_runs(team, lanes) ((void)(team))
 #define gpu_team_sum(team, x) ((void)(team), (x))
 #define gpu_team_max(team, x) ((void)(team), (x))
 #define gpu_team_outbox(team, to) ((void)(team), (to))

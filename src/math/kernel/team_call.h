@@ -32,6 +32,7 @@ typedef struct {
   void *near, *workspace; // aligned to GPU_TEAM_ALIGNMENT, and not initialised
   const int *fixed;       // on the CPU
   int turn;               // on a GPU: which of two buffers the next sum across warps takes
+  int paired_lanes;       // on a GPU: what gpu_team_pair_runs was given, or 0
   int in_warp, distance;  // of a GPU's teams of one: their count, and the bytes between them
 } gpu_team;
 

@@ -10,6 +10,7 @@
 #define LANES GPU_FIXED(0)
 #define HELD GPU_FIXED(1)
 #define PIVOTS GPU_FIXED(2)
+#define ORDER GPU_FIXED(3) // of a square page, or 0
 #define SEGMENT gpu_segment_length(HELD, sizeof(T))
 
 typedef struct {
@@ -49,6 +50,9 @@ GPU_SCALAR void TYPED(load)(gpu_team *team, TYPED(tile) p, const T *page) {
     }
     part->size = TYPED(size_of_column)(team, LANES, bits);
     part->place = column;
+    // Without pivoting its place is known, and the registers are needed.
+    if (!PIVOTS && t % LANES == 0 && column < p.n)
+      p.sizes[column] = part->size;
     const R scale = 1 / part->size;
     GPU_UNROLLED
     for (int r = 0; r < HELD; r++)
@@ -139,7 +143,7 @@ GPU_SCALAR void TYPED(factor)(gpu_team *team, TYPED(tile) p) {
     }
   }
   GPU_FOR_OWN(s, t, p.owners) {
-    if (t % LANES == 0 && t / LANES < p.n) {
+    if (PIVOTS && t % LANES == 0 && t / LANES < p.n) {
       p.sizes[p.parts[s].place] = p.parts[s].size;
       if (p.parts[s].place >= p.steps)
         p.origins[p.parts[s].place] = t / LANES;
@@ -207,7 +211,8 @@ GPU_SCALAR void TYPED(store_q)(gpu_team *team, TYPED(tile) p, int columns, T *q)
 }
 
 GPU_SCALAR void TYPED(run)(gpu_team *team, const gpu_reflection_job *job, int64_t page) {
-  const int m = (int)job->qr.rows, n = (int)job->qr.columns, r_rows = (int)job->qr.r_rows;
+  const int m = ORDER ? ORDER : (int)job->qr.rows, n = ORDER ? ORDER : (int)job->qr.columns;
+  const int r_rows = ORDER ? ORDER : (int)job->qr.r_rows;
   const int owners = GPU_REACH(GPU_THREADS, job->qr.q && r_rows > n ? r_rows : n);
   TYPED(part) parts[GPU_OWNED(owners)];
   T *weights = (T *)team->near;
@@ -222,6 +227,7 @@ GPU_SCALAR void TYPED(run)(gpu_team *team, const gpu_reflection_job *job, int64_
                          diagonal,
                          diagonal + n,
                          (int *)(diagonal + 2 * n)};
+  gpu_team_pair_runs(team, LANES);
   TYPED(load)(team, p, (const T *)job->qr.a + page * m * n);
   TYPED(factor)(team, p);
   TYPED(store_r)(team, p, r_rows, (T *)job->qr.r + page * r_rows * n);
