@@ -227,3 +227,60 @@
 %! assert (! existsOnGPU (k));
 %! assert_error ("gpu:invalid-array", @feval, {k}, "reset");
 %! feval (idle_kernel (""));
+
+%!function k = first_setter ()
+%!  body = "ld.param.b64 %v, [p2];\nld.param.b64 %a, [p1];\nst.b64 [%a], %v;";
+%!  k = parallel.gpu.CUDAKernel (ptx_of ("show_value", {"u64", "f64"}, body),
+%!                               "double *, double");
+%!endfunction
+
+%!function [y, kept] = overwritten (k, y, rounds)
+%!  kept = y;
+%!  for v = 1:rounds
+%!    y = feval (k, y, v);
+%!  endfor
+%!endfunction
+
+%!testif ; can_load_kernels ()
+%! ## An array that its own result replaces is not copied.
+%! card = with_card ();
+%! k = first_setter ();
+%! y = gpuArray ([-1, -2]);
+%! overwritten (k, y, 1);
+%! before = __gpu_counts__ ().launches;
+%! [got, kept] = overwritten (k, y, 5);
+%! assert (__gpu_counts__ ().launches - before, 1 + 5);
+%! assert (gather ([got; kept; y]), [5, -2; -1, -2; -1, -2]);
+
+%!testif ; can_load_kernels ()
+%! ## Whatever else still refers to such an array keeps its values.
+%! card = with_card ();
+%! k = first_setter ();
+%! y = feval (k, gpuArray ([0, 2]), 1);
+%! y = feval (k, y, 3) + y;
+%! assert (gather (y), [4, 4]);
+%! doubled = 2 * y;
+%! y = feval (k, y, 5);
+%! column = y(:);
+%! y = feval (k, y, 6);
+%! y = {feval(k, y, 7), y};
+%! assert (gather ([doubled; column'; y{1}; y{2}]), [8, 8; 5, 4; 7, 4; 6, 4]);
+%! y = y{1};
+%! try
+%!   y = [feval(k, y, 8), error("stop")];
+%! end_try_catch
+%! clear k;
+%! assert (gather (y), [7, 4]);
+
+%!function y = with_first_of (k, y)
+%!  y = feval (k, y, 0);
+%!endfunction
+
+%!testif ; can_load_kernels ()
+%! ## A solver that is under way sees the finished result.
+%! card = with_card ();
+%! k = first_setter ();
+%! b = gpuArray ([0; 2; 3]);
+%! with_first_of (k, b);
+%! [x, ~] = gpu_lsqr (@(v, ~) with_first_of (k, v), b + [5; 0; 0], 1e-10, 9);
+%! assert (gather (x), gather (b), 1e-12);

@@ -4,12 +4,14 @@
 #include <memory>
 #include <optional>
 
+#include "octave/functions/cuda_kernel_function.h"
 #include "octave/interpreter/functions.h"
 #include "octave/interpreter/internal_function.h"
 #include "octave/interpreter/registration.h"
+#include "octave/interpreter/session.h"
 #include "octave/value/gpu_value.h"
 #include "octave/value/methods.h"
-#include "ops/own_kernels/own_kernel.h"
+#include "octave/value/waiting_launch.h"
 
 namespace {
 
@@ -64,6 +66,7 @@ public:
 
   bool exists() const { return m_kernel && gpu_own_kernel_exists(m_kernel.get()); }
   gpu_own_kernel *kernel() const { return m_kernel.get(); }
+  const std::shared_ptr<gpu_own_kernel> &shared_kernel() const { return m_kernel; }
 
   octave_base_value *clone() const override { return new kernel_value(*this); }
   octave_base_value *empty_clone() const override { return array_of({}).clone(); }
@@ -257,6 +260,33 @@ gpu_own_argument kernel_argument(gpu::call &self, const octave_value &value, int
           0};
 }
 
+// The last array that the call will change, and whose variable is about to get a result; or NULL.
+const gpu_node *array_about_to_go(const gpu_own_call *call) {
+  const gpu_node *found = nullptr;
+  for (const octave_value &old : gpu::values_about_to_go()) {
+    const gpu::gpu_value *array = gpu::as_gpu_value(old);
+    for (int i = 0; array && i < call->unfilled_count; i++)
+      found = call->unfilled[i].given == array->unfinished_node() ? call->unfilled[i].given : found;
+  }
+  return found;
+}
+
+// Leaves the outputs in the scope of `self`.
+void launch_now_or_soon(gpu::call &self, std::shared_ptr<gpu_own_kernel> kernel,
+                        const gpu_own_argument *arguments, gpu_node **outputs) {
+  gpu_own_call *call = gpu::waiting_launch::call();
+  gpu_status status = gpu_prepare_own_call(call, kernel.get(), arguments, outputs);
+  for (int i = 0, count = gpu_count_outputs(kernel.get()); status == GPU_OK && i < count; i++)
+    status = gpu_scope_keep_node(self.scope(), outputs[i]);
+  if (status == GPU_OK && gpu_own_call_may_wait(call))
+    if (const gpu_node *awaited = array_about_to_go(call))
+      return gpu::waiting_launch::start(std::move(kernel), awaited);
+  if (status == GPU_OK)
+    status = gpu_launch_own_call(call);
+  gpu_scope_close(&call->scope);
+  self.check(status);
+}
+
 octave_value_list run_own_kernel(gpu::arguments args, int nargout) {
   // feval (@f, k) is no business of the kernel's.
   if (args(0).type_id() != kernel_value::s_type_id)
@@ -275,7 +305,7 @@ octave_value_list run_own_kernel(gpu::arguments args, int nargout) {
   gpu_node *made[GPU_MOST_PARAMETERS];
   for (int i = 0; i < count; i++)
     arguments[i] = kernel_argument(self, args(i + 1), i + 1);
-  self.check(gpu_run_own_kernel(self.scope(), kernel, arguments, made));
+  launch_now_or_soon(self, kernel_among(self, args).shared_kernel(), arguments, made);
   octave_value_list results(std::min(std::max(nargout, 1), outputs));
   for (octave_idx_type i = 0; i < results.length(); i++)
     results(i) = gpu::make_gpu_value(made[i]);
@@ -342,16 +372,15 @@ gpu_span span_of_text(const std::string &text) {
 
 } // namespace
 
+void gpu::register_cuda_kernels() {
+  kernel_value::s_type_id = register_value_type("CUDAKernel", octave_value(new kernel_value()));
+  register_class(kernel_class.c_str(), kernel_methods());
+}
+
 GPU_INTERNAL_FUNCTION(__gpu_cuda_kernel__, args, ,
-                      "k = __gpu_cuda_kernel__ (ptx, declaration, is_source, entry). Internal.\n"
-                      "__gpu_cuda_kernel__ () registers the type.") {
-  if (kernel_value::s_type_id < 0) {
-    kernel_value::s_type_id =
-        gpu::register_value_type("CUDAKernel", octave_value(new kernel_value()));
-    gpu::register_class(kernel_class.c_str(), kernel_methods());
-  }
+                      "k = __gpu_cuda_kernel__ (ptx, declaration, is_source, entry). Internal.") {
   if (args.length() != 4)
-    return ovl();
+    print_usage();
   gpu::call self("CUDAKernel");
   const std::string ptx = args(0).string_value(), declaration = args(1).string_value(),
                     entry = args(3).string_value();

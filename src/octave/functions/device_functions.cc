@@ -3,6 +3,7 @@
 #include "expr/pending.h"
 #include "expr/plan.h"
 #include "octave/functions/compile/version.h"
+#include "octave/functions/cuda_kernel_function.h"
 #include "octave/interpreter/functions.h"
 #include "octave/interpreter/internal_function.h"
 #include "octave/interpreter/registration.h"
@@ -52,6 +53,7 @@ DEFMETHOD_DLD(__gpu__, interpreter, , , "__gpu__ (): register the gpuArray type.
   if (gpu::gpu_value::static_type_id() < 0) {
     gpu::gpu_value::register_type(gpu::install_methods);
     gpu::install_operators();
+    gpu::register_cuda_kernels();
     gpu::register_internal_functions();
     gpu::register_built_in_function("wait", wait_help, wait_for_device);
     gpu::register_built_in_method("wait", "gpuDevice");
@@ -135,6 +137,7 @@ GPU_INTERNAL_FUNCTION(__gpu_counts__, , , "totals = __gpu_counts__ (). Internal.
   octave_scalar_map totals;
   totals.assign("fallbacks", static_cast<double>(passed[GPU_EVENT_DECLINED].events));
   totals.assign("kernels", static_cast<double>(passed[GPU_EVENT_EXPRESSION].events));
+  totals.assign("launches", static_cast<double>(passed[GPU_EVENT_LAUNCH].events));
   totals.assign("steps", static_cast<double>(the_context()->scheduler.steps_launched));
   totals.assign("compiled", static_cast<double>(passed[GPU_EVENT_COMPILATION].events));
   totals.assign("uploads", static_cast<double>(passed[GPU_EVENT_UPLOAD].events));

@@ -41,6 +41,15 @@ octave_value variable_value(const std::string &name) {
   return the_interpreter().varval(name);
 }
 
+std::vector<octave_value> values_about_to_go() {
+  std::vector<octave_value> values;
+  if (const auto *targets = the_interpreter().get_evaluator().lvalue_list())
+    for (const octave::octave_lvalue &target : *targets)
+      if (!target.is_black_hole() && target.index_type().empty())
+        values.push_back(target.value());
+  return values;
+}
+
 void assign_variable(const std::string &name, const octave_value &value) {
   the_interpreter().assign(name, value);
 }

@@ -5,6 +5,7 @@
 
 #include <list>
 #include <string>
+#include <vector>
 
 namespace gpu {
 
@@ -22,6 +23,9 @@ octave_map properties_of(const octave_value &object);
 std::list<std::string> variables_matching(const std::string &pattern);
 octave_value variable_value(const std::string &name);
 void assign_variable(const std::string &name, const octave_value &value);
+// The values of the whole variables that the innermost assignment is about to replace, in order.
+// The running call may be only a part of what gives their new values.
+std::vector<octave_value> values_about_to_go();
 
 // The arguments of `save`, as Octave will read them.
 struct save_request {

@@ -9,6 +9,7 @@
 #include "octave/value/gpu_value.h"
 #include "octave/value/kept_uploads.h"
 #include "octave/value/known_runs.h"
+#include "octave/value/waiting_launch.h"
 #include "ops/indexing/sequences.h"
 #include "runtime/device.h"
 #include "runtime/recording/recorder.h"
@@ -17,6 +18,8 @@
 namespace gpu {
 
 call::call(std::string function, start device) : m_function(std::move(function)) {
+  if (const gpu_status status = waiting_launch::end(); status != GPU_OK)
+    check(status);
   if (device == start::now)
     start_device();
 }

@@ -18,6 +18,7 @@ void let_go(gpu_node *node) {
   if (node && gpu_may_have_successor(node))
     gpu_note_succession(node, call_depth());
   gpu_node_let_go(node);
+  waiting_launch::note_let_go(node);
 }
 } // namespace
 

@@ -6,6 +6,7 @@
 #include <functional>
 
 #include "expr/expression.h"
+#include "octave/value/waiting_launch.h"
 
 namespace gpu {
 
@@ -30,6 +31,8 @@ public:
   ~gpu_value() override;
 
   gpu_node *node() const {
+    if (waiting_launch::exists())
+      end_waiting_launch();
     if (m_postponed)
       finish();
     return m_node;
@@ -151,6 +154,7 @@ protected:
 private:
   bool displays_values() const;
   void finish() const;
+  static void end_waiting_launch();
   gpu_dtype unfinished_type() const { return m_node ? m_node->type : GPU_DOUBLE; }
   octave_value read_elements(const octave_value_list &subscripts, bool resize_ok) const;
 

@@ -12,8 +12,15 @@
 
 namespace gpu {
 
+// A call that is already under way may be given such an array by a user's function.
+void gpu_value::end_waiting_launch() {
+  const call any_call("feval", call::start::later);
+}
+
 void gpu_value::maybe_economize() {
-  if (node() && gpu_is_large(m_node))
+  if (m_postponed)
+    finish();
+  if (m_node && gpu_is_large(m_node))
     gpu_note_variable(m_node, call_depth());
   const gpu_status status = m_node ? gpu_node_named(m_node) : GPU_OK;
   if (status != GPU_OK)

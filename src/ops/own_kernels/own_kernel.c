@@ -1,13 +1,8 @@
 #include "ops/own_kernels/own_kernel.h"
 
 #include <inttypes.h>
-#include <string.h>
 
 #include "base/fork.h"
-#include "expr/elementwise.h"
-#include "expr/evaluate.h"
-#include "ops/convert.h"
-#include "ops/own_kernels/writable_copy.h"
 #include "runtime/launch.h"
 #include "runtime/transfer.h"
 
@@ -117,95 +112,4 @@ int gpu_count_outputs(const gpu_own_kernel *kernel) {
   for (int i = 0; i < kernel->signature.prototype.count; i++)
     outputs += kernel->signature.prototype.parameters[i].is_output;
   return outputs;
-}
-
-// Room for an address, or for a double4.
-typedef union {
-  void *address;
-  double numbers[4];
-} slot;
-
-// `place` counts from 1.
-static gpu_status check_argument(gpu_scope *scope, gpu_parameter parameter, int place,
-                                 gpu_own_argument *argument) {
-  if (argument->node && !gpu_is_complex(parameter.type))
-    GPU_TRY(gpu_real_if_possible(scope, argument->node, &argument->node));
-  const gpu_node *node = argument->node;
-  const gpu_array *array = node && node->kind == GPU_NODE_STORED ? node->array : argument->array;
-  const gpu_dtype type = node ? node->type : array ? array->type : GPU_DOUBLE;
-  const int64_t count = node ? node->count : array ? array->count : 1;
-  GPU_REQUIRE(!array || !gpu_is_sparse(array), GPU_INVALID_INPUT, "argument %d must not be sparse",
-              place);
-  GPU_REQUIRE(gpu_is_complex(parameter.type) || !gpu_is_complex(type), GPU_INVALID_INPUT,
-              "argument %d is complex, but the kernel takes \"%s\"", place,
-              gpu_describe_parameter(parameter).text);
-  GPU_REQUIRE(parameter.is_pointer || count == parameter.lanes, GPU_INVALID_INPUT,
-              "argument %d is passed by value, so it must have %d element%s, not %" PRId64, place,
-              parameter.lanes, parameter.lanes > 1 ? "s" : "", count);
-  // Octave drops an imaginary part that is zero, so a real array may stand for a complex one.
-  GPU_REQUIRE(!node || !parameter.is_pointer ||
-                  strcmp(gpu_dtype_class(type), gpu_dtype_class(parameter.type)) == 0,
-              GPU_INVALID_INPUT, "argument %d is a gpuArray of %s, but the kernel takes \"%s\"",
-              place, gpu_dtype_class(type), gpu_describe_parameter(parameter).text);
-  return GPU_OK;
-}
-
-static gpu_status pass_value(gpu_scope *scope, gpu_parameter parameter, gpu_dtype passed_as,
-                             gpu_own_argument argument, slot *to) {
-  if (argument.node) {
-    GPU_TRY(gpu_node_array(scope, argument.node, &argument.array));
-    GPU_TRY(gpu_make_readable(scope, GPU_HOST, &argument.array));
-  }
-  *to = (slot){.numbers = {0}};
-  for (int lane = 0; lane < parameter.lanes; lane++) {
-    const gpu_array *from = argument.array;
-    gpu_scalar declared = {0};
-    gpu_store_element(parameter.type, &declared, 0,
-                      from ? gpu_load_element(from->type, from->data, lane)
-                           : gpu_make_element(argument.number, 0, 0));
-    gpu_store_element(passed_as, to, lane, gpu_load_element(parameter.type, &declared, 0));
-  }
-  return GPU_OK;
-}
-
-static gpu_status device_array_of(gpu_scope *scope, gpu_parameter parameter,
-                                  gpu_own_argument argument, gpu_array **array) {
-  gpu_node *node = argument.node;
-  if (!node && !argument.array)
-    GPU_TRY(gpu_constant(scope, parameter.type, argument.number, (gpu_shape){2, (int64_t[]){1, 1}},
-                         &node));
-  if (!node)
-    GPU_TRY(gpu_array_copy_to(scope, GPU_DEVICE, argument.array, array));
-  else if (parameter.is_output && node->type == parameter.type)
-    GPU_TRY(gpu_writable_copy(scope, node, array));
-  else
-    GPU_TRY(gpu_node_array(scope, node, array));
-  return gpu_make_type(scope, parameter.type, array);
-}
-
-gpu_status gpu_run_own_kernel(gpu_scope *scope, const gpu_own_kernel *kernel,
-                              const gpu_own_argument *arguments, gpu_node **outputs) {
-  const gpu_signature *signature = &kernel->signature;
-  slot slots[GPU_MOST_PARAMETERS];
-  void *addresses[GPU_MOST_PARAMETERS];
-  for (int i = 0; i < signature->prototype.count; i++) {
-    const gpu_parameter parameter = signature->prototype.parameters[i];
-    gpu_own_argument argument = arguments[i];
-    GPU_TRY(check_argument(scope, parameter, i + 1, &argument));
-    addresses[i] = &slots[i];
-    if (!parameter.is_pointer) {
-      GPU_TRY(pass_value(scope, parameter, signature->passed_as[i], argument, &slots[i]));
-      continue;
-    }
-    gpu_array *array = NULL;
-    GPU_TRY(device_array_of(scope, parameter, argument, &array));
-    slots[i].address = array->data;
-    if (parameter.is_output) {
-      GPU_TRY(gpu_node_of(scope, array, outputs));
-      (*outputs++)->narrows = false;
-    }
-  }
-  const gpu_own_launch launch = {signature->entry->name, kernel->loaded.function, kernel->size,
-                                 addresses};
-  return GPU_LAUNCH(scope, own_code->launch, &launch);
 }

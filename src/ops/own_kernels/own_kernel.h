@@ -14,6 +14,7 @@ typedef struct {
   gpu_loaded_kernel loaded;
   unsigned generation; // of the device's memory, when it was loaded
   gpu_launch_size size;
+  gpu_launch_size launched_size; // of the last launch that succeeded; zeros before any
 } gpu_own_kernel;
 
 // Fails with GPU_NO_DEVICE unless the device can run users' CUDA code.
@@ -35,16 +36,6 @@ gpu_status gpu_set_shared_bytes(gpu_own_kernel *kernel, const double *bytes, int
 gpu_status gpu_set_variable(gpu_scope *scope, const gpu_own_kernel *kernel, const char *name,
                             gpu_array *values);
 
-// One of the three is given: a gpuArray's node, a host array, or else a real number.
-typedef struct {
-  gpu_node *node;
-  gpu_array *array;
-  double number;
-} gpu_own_argument;
-
 int gpu_count_outputs(const gpu_own_kernel *kernel);
-// There is an argument for each parameter. `outputs` receives a node for each that is an output.
-gpu_status gpu_run_own_kernel(gpu_scope *scope, const gpu_own_kernel *kernel,
-                              const gpu_own_argument *arguments, gpu_node **outputs);
 
 GPU_END_C
