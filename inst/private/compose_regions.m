@@ -66,38 +66,16 @@ function [here, there] = pairs_at (sizes, step)
 
 endfunction
 
-## For each pixel, the first one of its region.  Neighbours share a region if
-## JOINS holds for their values.  Each round hangs every root on the least root
-## beside it and flattens the trees, so a winding region takes few rounds.
-function root = first_pixels (image, steps, joins)
+## For each pixel, the first one of the region that shares its value.
+function root = first_pixels (image, steps)
 
-  root = colon (gpuArray (1), numel (image)).';
-  places = reshape (root, size (image));
-  [low, high] = deal (cell (rows (steps), 1));
-  for k = 1:rows (steps)
-    [here, there] = pairs_at (size (image), steps(k, :));
-    is_link = joins (image(here{:}), image(there{:}));
-    low{k} = places(there{:})(is_link)(:);
-    high{k} = places(here{:})(is_link)(:);
-  endfor
-  [low, high] = deal (vertcat (low{:}), vertcat (high{:}));
-
-  while (! isempty (low))
-    parent = accumarray (high, low, size (root), @min);
-    root = merge (parent > 0, parent, root);
-    while (any (root(root) != root))
-      root = root(root);
-    endwhile
-    [a, b] = deal (root(low), root(high));
-    are_apart = a != b;
-    [low, high] = deal (min (a, b)(are_apart), max (a, b)(are_apart));
-  endwhile
+  root = __gpu_first_pixels__ (image, postpad (steps, 3, 0, 2));
 
 endfunction
 
 function results = labelled (bw, steps)
 
-  root = first_pixels (bw, steps, @and);
+  root = first_pixels (bw, steps);
   numbers = cumsum (bw(:) & root == colon (gpuArray (1), numel (bw)).');
   results = {reshape(numbers(root), size (bw)) .* bw, gather(numbers(end))};
 
@@ -114,7 +92,7 @@ endfunction
 
 function tf = reached (bw, steps, starts)
 
-  tf = in_marked_region (first_pixels (bw, steps, @and), bw & starts);
+  tf = in_marked_region (first_pixels (bw, steps), bw & starts);
 
 endfunction
 
@@ -137,7 +115,7 @@ function tf = unbeaten_plateaus (image, steps, beats)
     is_beaten(here{:}) = (is_beaten(here{:})
                           | beats (image(there{:}), image(here{:})));
   endfor
-  tf = ! in_marked_region (first_pixels (image, steps, @eq), is_beaten);
+  tf = ! in_marked_region (first_pixels (image, steps), is_beaten);
 
 endfunction
 

@@ -30,7 +30,7 @@ const char *const pure_names =
     "do_string_escapes undo_string_escapes __make_valid_name__ mfilename filesep pathsep clear "
     "__gpu_array__ __gpu_gather__ __gpu_inspect__ __gpu_on_host__ __gpu_axpby__ __gpu_mean__ "
     "__gpu_qr__ __gpu_page_function__ __gpu_page_product__ __gpu_page_solve__ "
-    "__gpu_page_transpose__ __gpu_compile__";
+    "__gpu_page_transpose__ __gpu_first_pixels__ __gpu_compile__";
 
 const char *const pure_in_octaves_files =
     "warning lasterr eval evalin exist builtin mlock __methods__ __traditional__";

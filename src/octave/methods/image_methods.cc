@@ -3,11 +3,13 @@
 #include "base/shape.h"
 #include "expr/elementwise.h"
 #include "octave/interpreter/functions.h"
+#include "octave/interpreter/internal_function.h"
 #include "octave/methods/signal_methods.h"
 #include "octave/value/methods.h"
 #include "ops/image/intensities.h"
 #include "ops/image/linear_filters.h"
 #include "ops/image/neighbourhoods.h"
+#include "ops/image/regions.h"
 #include "ops/image/resizing.h"
 #include "ops/image/warping.h"
 #include "ops/indexing/rearranging.h"
@@ -403,3 +405,12 @@ const method_table image_methods = {{"padarray", padarray, 2, 4},
 } // namespace
 
 } // namespace gpu
+
+GPU_INTERNAL_FUNCTION(__gpu_first_pixels__, args, ,
+                      "firsts = __gpu_first_pixels__ (image, steps). Internal.") {
+  if (args.length() != 2 || args(1).columns() != 3)
+    print_usage();
+  gpu::call self("bwlabel");
+  const Matrix steps = args(1).matrix_value();
+  return self.result(self.make(gpu_first_pixels, self.node(args(0)), steps.data(), steps.rows()));
+}
