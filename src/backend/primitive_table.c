@@ -46,26 +46,26 @@ const gpu_primitive gpu_primitives[] = {GPU_PRIMITIVES(ROW)};
 #define NUMBERED(name, traits) NUMBER_OF_##name,
 enum { GPU_OPERATIONS(NUMBERED) OPERATION_COUNT };
 
-// Every operation of a user's program looks one up, so it searches only between these rows.
-static struct { int16_t first, end; } rows_of[OPERATION_COUNT][GPU_NO_TYPE + 1];
+enum { PRIMITIVE_COUNT = sizeof gpu_primitives / sizeof *gpu_primitives };
+
+// Every operation of a user's program looks one up, so the rows of one operation and first operand
+// are chained. The links count from 1.
+static int16_t first_row[OPERATION_COUNT][GPU_NO_TYPE + 1], next_row[PRIMITIVE_COUNT];
 
 __attribute__((constructor)) static void index_primitives(void) {
-  for (int16_t i = 0; i < (int16_t)(sizeof gpu_primitives / sizeof *gpu_primitives); i++) {
-    const gpu_primitive *row = &gpu_primitives[i];
-    if (rows_of[row->op][row->a].end == 0)
-      rows_of[row->op][row->a].first = i;
-    rows_of[row->op][row->a].end = (int16_t)(i + 1);
+  for (int16_t link = PRIMITIVE_COUNT; link > 0; link--) {
+    const gpu_primitive *row = &gpu_primitives[link - 1];
+    next_row[link - 1] = first_row[row->op][row->a];
+    first_row[row->op][row->a] = link;
   }
 }
 
 int gpu_find_primitive(gpu_op op, gpu_dtype result, gpu_dtype a, gpu_dtype b) {
-  for (int i = rows_of[op][a].first; i < rows_of[op][a].end; i++) {
-    const gpu_primitive *row = &gpu_primitives[i];
-    if (row->op == op && row->a == a && row->b == b &&
-        (result == GPU_NO_TYPE || row->result == result))
-      return i;
-  }
-  return -1;
+  int i = first_row[op][a] - 1;
+  while (i >= 0 && (gpu_primitives[i].b != b ||
+                    (result != GPU_NO_TYPE && gpu_primitives[i].result != result)))
+    i = next_row[i] - 1;
+  return i;
 }
 
 const char *gpu_primitive_type_name(gpu_dtype type) {

@@ -12,9 +12,13 @@ gpu_extents gpu_extents_of(gpu_shape shape) {
 }
 
 gpu_extents gpu_folded_extents(gpu_shape shape, int rank) {
-  gpu_extents extents = gpu_unit_extents(rank);
-  for (int d = 0; d < shape.rank; d++)
-    extents.dims[gpu_min(d, rank - 1)] *= shape.dims[d];
+  int64_t last = 1;
+  for (int d = rank - 1; d < shape.rank; d++)
+    last *= shape.dims[d];
+  gpu_extents extents;
+  extents.rank = rank < 2 ? 2 : rank;
+  for (int d = 0; d < GPU_MOST_DIMS; d++)
+    extents.dims[d] = d == rank - 1 ? last : d < rank && d < shape.rank ? shape.dims[d] : 1;
   return extents;
 }
 

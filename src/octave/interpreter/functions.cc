@@ -43,9 +43,9 @@ public:
   explicit nameless_function(function_body body) : m_body(std::move(body)) {}
 
   octave_function *function_value(bool) override { return this; }
-  octave_value_list call(octave::tree_evaluator &, int nargout,
+  octave_value_list call(octave::tree_evaluator &evaluator, int nargout,
                          const octave_value_list &args) override {
-    return m_body(args, outputs_meant(nargout));
+    return execute(evaluator, nargout, args);
   }
   octave_value_list execute(octave::tree_evaluator &, int nargout,
                             const octave_value_list &args) override {

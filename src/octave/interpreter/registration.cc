@@ -111,6 +111,14 @@ void register_built_in_method(const char *function, const char *class_name) {
   the_interpreter().get_symbol_table().install_built_in_dispatch(function, class_name);
 }
 
+// The functions that were typed at the prompt come early in the search. Methods still come first.
+void shorten_search_for_end() {
+  octave::symbol_table &functions = the_interpreter().get_symbol_table();
+  const octave_value built_in = functions.find_built_in_function("end");
+  built_in.function_value()->lock();
+  functions.install_cmdline_function("end", built_in);
+}
+
 void register_built_in_function(const char *name, const char *help, function_body body) {
   auto *function = new method_function(name, std::move(body));
   function->document(help);

@@ -37,5 +37,8 @@ void register_class(const char *name, const std::map<std::string, function_body>
 void register_built_in_function(const char *name, const char *help, function_body body);
 // Lets a built-in function count as a method of a class.
 void register_built_in_method(const char *function, const char *class_name);
+// Octave searches the whole path for a function `end` each time that an index has one, which takes
+// longer than our part of the indexing. This has it find its own at once.
+void shorten_search_for_end();
 
 } // namespace gpu

@@ -1,6 +1,8 @@
 // Each operator on a gpuArray is a call of the function that names it.
 #include "octave/methods/operators.h"
 
+#include <octave/ov-scalar.h>
+
 #include <utility>
 
 #include "linalg/product.h"
@@ -16,12 +18,26 @@ namespace gpu {
 
 namespace {
 
+bool is_host_number(const octave_base_value &x) {
+  return x.type_id() == octave_scalar::static_type_id();
+}
+
+// A number that meets singles is rounded at once, which saves a node.
+gpu_node *operand_beside(call &self, gpu_op op, const octave_value &x, const octave_value &other) {
+  const gpu_value *array = is_host_number(x.get_rep()) ? as_gpu_value(other) : nullptr;
+  if (!array || op == GPU_OP_POWER || array->type() != GPU_SINGLE)
+    return self.node(x);
+  const int64_t dims[] = {1, 1};
+  return self.make(gpu_constant, GPU_SINGLE, x.double_value(), gpu_shape{2, dims});
+}
+
 // Making lists of arguments and results would be a twentieth of the cost of a small sum.
 octave_value without_lists(const char *name, gpu_op op, const octave_value &a,
                            const octave_value &b) {
   try {
     call self(name);
-    return self.result(self.make(gpu_binary_folded, op, self.node(a), self.node(b)));
+    return self.result(self.make(gpu_binary_folded, op, operand_beside(self, op, a, b),
+                                 operand_beside(self, op, b, a)));
   } catch (const declined &) {
     return dispatch(name, ovl(a, b), 1)(0);
   }
@@ -51,6 +67,14 @@ octave_value device_binary(const octave_base_value &a, const octave_base_value &
     return without_lists("minus", GPU_OP_SUBTRACT, reference_to(a), reference_to(b));
   if (op == octave_value::op_el_mul)
     return without_lists("times", GPU_OP_MULTIPLY, reference_to(a), reference_to(b));
+  const bool number_on_right = is_host_number(b) && !a.issparse();
+  const bool has_number = number_on_right || (is_host_number(a) && !b.issparse());
+  if (op == octave_value::op_mul && has_number)
+    return without_lists("mtimes", GPU_OP_MULTIPLY, reference_to(a), reference_to(b));
+  if (op == octave_value::op_div && number_on_right)
+    return without_lists("mrdivide", GPU_OP_DIVIDE, reference_to(a), reference_to(b));
+  if (op == octave_value::op_el_pow && has_number && !gpu_value::any_is_postponed())
+    return without_lists("power", GPU_OP_POWER, reference_to(a), reference_to(b));
   static const dispatcher function(octave_value::binary_op_fcn_name(octave_value::binary_op(op)));
   return function(ovl(reference_to(a), reference_to(b)), 1)(0);
 }

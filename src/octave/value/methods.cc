@@ -173,6 +173,7 @@ void install_methods() {
   methods_are_installed = true;
   add_methods(names);
   extend_methods();
+  shorten_search_for_end();
   for (int host_type = 0; host_type < gpu_value::static_type_id(); host_type++)
     register_conversion_for_assignment(host_type, gpu_value::static_type_id(), host_target::of);
 

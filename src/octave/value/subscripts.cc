@@ -1,6 +1,7 @@
 #include "octave/value/subscripts.h"
 
 #include <octave/ov-re-mat.h>
+#include <octave/ov-scalar.h>
 
 #include <cstring>
 
@@ -43,6 +44,27 @@ static bool is_shifted_range(const octave_value &value, gpu_subscript *sequence)
   return is_sequence;
 }
 
+// A valid number or range needs none of Octave's index objects.
+static bool is_plain_sequence(const octave_value &value, gpu_subscript *sequence) {
+  const auto is_whole = [](double x) { return std::abs(x) < 0x1p30 && x == double(int32_t(x)); };
+  double first = 0, step = 1;
+  int64_t count = 1;
+  if (value.type_id() == octave_scalar::static_type_id()) {
+    first = value.double_value();
+  } else if (value.is_range() && value.is_double_type()) {
+    const auto range = value.range_value();
+    first = range.base();
+    step = range.increment();
+    count = range.final_value() == first + double(range.numel() - 1) * step ? range.numel() : 0;
+  }
+  const double last = first + double(count - 1) * step;
+  if (!(count > 0 && first >= 1 && last >= 1 && is_whole(first) && is_whole(step) &&
+        is_whole(last)))
+    return false;
+  *sequence = gpu_sequence(int64_t(first) - 1, int64_t(step), count);
+  return true;
+}
+
 subscript_list::subscript_list(call &self, const octave_value_list &values, gpu_shape array) {
   self.decline_unless(values.length() >= 1 && values.length() <= GPU_MOST_DIMS);
   core.rank = static_cast<int>(values.length());
@@ -59,7 +81,7 @@ subscript_list::subscript_list(call &self, const octave_value_list &values, gpu_
 }
 
 void subscript_list::read_host(call &self, const octave_value &value, int d) {
-  if (is_shifted_range(value, &core.along[d])) {
+  if (is_plain_sequence(value, &core.along[d]) || is_shifted_range(value, &core.along[d])) {
     first_shape = core.rank == 1 ? value.dims() : first_shape;
     return;
   }
