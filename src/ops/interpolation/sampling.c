@@ -6,8 +6,9 @@
 // Variant v has v + 1 dimensions, so that its loops unroll. The last has any number.
 enum { RANK_VARIANTS = 4 };
 // Linear interpolation has one more for each fixed rank, whose points need no conversion. It loads
-// all of a point's coordinates at once.
-enum { LINEAR_VARIANTS = 2 * RANK_VARIANTS - 1 };
+// all of a point's coordinates at once. A third set is for such points among real values at the
+// knots 1, 2, 3 and so on, which need no search and no wider type.
+enum { LINEAR_VARIANTS = 3 * RANK_VARIANTS - 1 };
 
 // Unrolls a loop on the GPU if its length is a constant.
 #ifdef __CUDACC_RTC__
@@ -85,7 +86,9 @@ GPU_KERNEL_VARIANTS(sample_linear, GPU_REAL_FLOATS, LINEAR_VARIANTS,
                     (gpu_interpolation_job grid; const T *values; T * result;), {
                       const gpu_interpolation_job *grid = &job->grid;
                       const int rank = rank_of(grid, variant % RANK_VARIANTS);
-                      const bool is_direct = variant >= RANK_VARIANTS;
+                      const bool is_direct = variant >= RANK_VARIANTS,
+                                 is_counted = variant >= 2 * RANK_VARIANTS;
+                      const int parts = is_counted ? 1 : grid->parts;
                       T given[RANK_VARIANTS] = {0};
                       UNROLL_WHOLE
                       for (int d = 0; d < (is_direct ? rank : 0); d++)
@@ -95,7 +98,17 @@ GPU_KERNEL_VARIANTS(sample_linear, GPU_REAL_FLOATS, LINEAR_VARIANTS,
                       T t[GPU_MOST_GRID_DIMS] = {0}, width = 1;
                       bool is_filled = false;
                       UNROLL_WHOLE
-                      for (int d = 0; d < rank; d++) {
+                      for (int d = 0; d < (is_counted ? rank : 0); d++) {
+                        const int count = (int)grid->along[d].axis.count;
+                        const T x = given[d];
+                        const int left = x < (T)count ? (x > 1 ? (int)x : 1) : count - 1;
+                        is_filled |= x != x ? grid->fills_nan
+                                            : grid->fills_outside & ((x < 1) | (x > (T)count));
+                        v += (int64_t)(left - 1) * (int)grid->along[d].step;
+                        t[d] = x - (T)left;
+                      }
+                      UNROLL_WHOLE
+                      for (int d = 0; d < (is_counted ? 0 : rank); d++) {
                         const location at =
                             is_direct ? locate_at(grid, d, given[d]) : locate(grid, d, row);
                         is_filled |= at.is_filled;
@@ -106,7 +119,7 @@ GPU_KERNEL_VARIANTS(sample_linear, GPU_REAL_FLOATS, LINEAR_VARIANTS,
                           t[d] /= width;
                       }
                       const int64_t down = grid->along[0].step, across = grid->along[1].step;
-                      for (int part = 0; part < grid->parts; part++, v++) {
+                      for (int part = 0; part < parts; part++, v++) {
                         T sum = 0;
                         if (is_filled) {
                           sum = FILL(part);
@@ -129,7 +142,7 @@ GPU_KERNEL_VARIANTS(sample_linear, GPU_REAL_FLOATS, LINEAR_VARIANTS,
                             sum += weight * v[offset];
                           }
                         }
-                        job->result[i * grid->parts + part] = sum;
+                        job->result[i * parts + part] = sum;
                       }
                     })
 
@@ -230,6 +243,14 @@ static bool reads_points_directly(const gpu_interpolation_job *job, bool single)
   return is_direct;
 }
 
+static bool has_counted_knots(const gpu_interpolation_job *job) {
+  enum { EXACT_IN_SINGLE = 1 << 24 };
+  bool is_counted = job->parts == 1 && job->set_step <= INT32_MAX;
+  for (const gpu_grid_dimension *along = job->along; along < job->along + job->rank; along++)
+    is_counted &= !along->axis.knots && !along->falls && along->axis.count <= EXACT_IN_SINGLE;
+  return is_counted;
+}
+
 gpu_status gpu_sample_grid(gpu_scope *scope, const gpu_interpolation_job *job, const void *values,
                            int64_t points, gpu_array *result) {
   gpu_items items = {.type = gpu_float_type(gpu_is_single(result->type), false),
@@ -243,7 +264,7 @@ gpu_status gpu_sample_grid(gpu_scope *scope, const gpu_interpolation_job *job, c
   if (job->method != GPU_LINEAR)
     return GPU_RUN(scope, sample_cubic, items, *job, values, result->data);
   if (points == result->count && reads_points_directly(job, items.type == GPU_SINGLE))
-    items.variant += RANK_VARIANTS;
+    items.variant += (has_counted_knots(job) ? 2 : 1) * RANK_VARIANTS;
   return GPU_RUN(scope, sample_linear, items, *job, values, result->data);
 }
 #endif

@@ -111,3 +111,16 @@
 %! loaded = load (file);
 %! delete (file);
 %! assert (loaded.F (2.5), 5);
+
+%!test # points on, between and beyond the knots 1, 2, 3, ...
+%! seed_random (1);
+%! x = [-Inf, 0.5, 1, 1.25, 2, 4.5, 5 - 2^-20, 5, 5.5, 2^40, Inf, NaN];
+%! [x, y] = meshgrid (x);
+%! for type = {"single", "double"}
+%!   [V, X, Y] = deal (rand (5, type{1}), cast (x, type{1}), cast (y, type{1}));
+%!   assert_near_host (@(V, X, Y) interp2 (V, X, Y, "linear", -1), {V, X, Y}, 4);
+%!   ## The host's interpn never returns from NaN.
+%!   assert_near_host (@interpn, {V, X(1:11, 1:11), Y(1:11, 1:11)}, 4);
+%!   assert_near_host (@(v, X) interp1 (v, X, "linear", "extrap"),
+%!                     {V(:, 1), X(1, 2:9)}, 4);
+%! endfor
