@@ -1,5 +1,6 @@
 // Eigenvalues and singular values, by cuSOLVER.
 #include "cuda/libraries/dense_solver.h"
+#include "cuda/runtime/staging.h"
 
 // From this order on, the polar method finds singular vectors sooner than QR iteration does.
 enum { SMALLEST_POLAR_SVD = 256 };
@@ -28,25 +29,9 @@ gpu_status cuda_eigen(gpu_scope *scope, gpu_array *a, bool vectors, void *values
 }
 
 #if CUSOLVER_VERSION >= 11701
-// From this order on, pinning the host's workspace takes less time than it saves.
-enum { SMALLEST_PINNED_ORDER = 256 };
-
-static void free_pinned(void *memory) {
-  cudaFreeHost(memory);
-}
-
-// geev works partly on the host, and copies many small blocks to and fro.
-static gpu_status pin_workspace(gpu_scope *scope, cuda_workspace *space) {
-  void *pinned = NULL;
-  if (space->host_bytes == 0 || !cuda_of(scope)->card.may_pin)
-    return GPU_OK;
-  if (cudaMallocHost(&pinned, space->host_bytes) != cudaSuccess) {
-    cudaGetLastError();
-    return GPU_OK;
-  }
-  space->host = pinned;
-  return gpu_scope_own(scope, pinned, free_pinned);
-}
+// geev works partly on the host, and copies many small blocks to and fro. The staging memory is
+// pinned, and is kept for the next call, so it serves only up to this size.
+enum { MOST_PINNED_BYTES = 128 << 20 };
 
 gpu_status cuda_general_eigen(gpu_scope *scope, gpu_array *a, void *vectors, void *values) {
   GPU_TRY(cuda_start_solver(scope));
@@ -61,8 +46,8 @@ gpu_status cuda_general_eigen(gpu_scope *scope, gpu_array *a, void *vectors, voi
                                                       a->data, n, pair, values, type, NULL, n, type,
                                                       vectors, n, type, SIZES_OF(space))));
   GPU_TRY(cuda_allocate_workspace(scope, &space));
-  if (n >= SMALLEST_PINNED_ORDER)
-    GPU_TRY(pin_workspace(scope, &space));
+  if (space.host_bytes > 0 && space.host_bytes <= MOST_PINNED_BYTES)
+    GPU_TRY(cuda_staging(scope->context, GPU_HOST, space.host_bytes, &space.host));
   GPU_TRY(cuda_zero(scope, values, n * gpu_dtype_size(value_type)));
   if (vectors)
     GPU_TRY(cuda_zero(scope, vectors, gpu_array_bytes(a)));
