@@ -40,7 +40,8 @@ TABLE_HEADING = heading(
 
 LEGEND = (
     "Medians of warm, synchronised wall-clock times; the results timed are checked, except that "
-    "everyday rows check ours alone, at a small size. "
+    "everyday rows check ours alone, at a small size, and program rows check each side at a "
+    "small size. "
     "Jacobi rows are all sweeps, each counted as three grids of traffic; LSQR rows are one "
     "iteration, set-up included, counted as one read of A, or two with several columns. "
     "A reduction counts as one read, and "

@@ -32,12 +32,14 @@ Kind = Literal[
     "reduce",
     "example",
     "everyday",
+    "program",
 ]
 Element = Literal["double", "single", "complex"]
 
 ELEMENT_BYTES: dict[Element, int] = {"double": 8, "single": 4, "complex": 16}
 SMALL_COUNT = 2**17
 SMALL_SIDE = 64
+SMALL_STEPS = 10
 
 
 def size_text(size: int) -> str:
@@ -62,8 +64,9 @@ class Row:
     per_row: int = 0  # LSQR: nonzeros in a row; 0 for a dense matrix
     sides: int = 1  # LSQR: right-hand sides
     octave_part: float = 1  # how much of the last dimension plain Octave is given
-    variant: str = ""  # which move, reduction, example, page or everyday function
+    variant: str = ""  # which move, reduction, example, program, page or everyday function
     first_run: bool = False  # example: in a new process, with an empty kernel cache
+    compiled: bool = False  # program: called through gpu_compile
 
     @property
     def name(self) -> str:
@@ -77,6 +80,7 @@ class Row:
         words += [f"dim {self.dim}" if self.dim else "", "weighted" if self.weighted else ""]
         words.append(f"{self.sides} columns" if self.sides > 1 else "")
         words.append("first run" if self.first_run else "")
+        words.append("compiled" if self.compiled else "")
         return " ".join(filter(None, words))
 
     @property
@@ -130,6 +134,9 @@ class Row:
         return part, self.count * self.steps / part.count
 
     def shrunk(self) -> "Row":
+        if self.kind == "program":
+            sides = tuple(min(size, SMALL_SIDE) for size in self.shape)
+            return replace(self, shape=sides, steps=min(self.steps, SMALL_STEPS))
         shape = list(self.shape)
         if self.kind in ("product", "solve", "move", "example", "everyday", "box", "pcg", "amg"):
             shape = [min(size, SMALL_SIDE) for size in shape]

@@ -37,11 +37,11 @@ def make_job(row: Row, library: str) -> "Job":
 
         return examples.example_job(row)
 
-    from peers import boxes, data, everyday, expr, linalg, ops, runtime, solvers
+    from peers import boxes, data, everyday, expr, linalg, ops, programs, runtime, solvers
 
     data.release_memory()
     jobs = runtime.JOBS | expr.JOBS | ops.JOBS | linalg.JOBS | solvers.JOBS | everyday.JOBS
-    jobs |= boxes.JOBS
+    jobs |= boxes.JOBS | programs.JOBS
     return jobs[row.kind](row, library)
 
 

@@ -29,7 +29,7 @@ function about = prepare (table)
   for row = table(:)'
     if (row.per_row > 0)
       sparse_matrix (row.shape(1), row.shape(2), row.per_row);
-    elseif (! strcmp (row.kind, "example"))
+    elseif (! any (strcmp (row.kind, {"example", "program"})))
       random_array ("centred", row.shape, row.element);
       random_array ("positive", row.shape, row.element);
     endif

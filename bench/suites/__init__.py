@@ -7,7 +7,7 @@ ARRAY_CODE, and the rows for the CPU back end.
 from itertools import zip_longest
 
 from row import ELEMENT_BYTES, Element, Row
-from suites import everyday, examples, expr, linalg, ops, runtime, solvers
+from suites import everyday, examples, expr, linalg, ops, programs, runtime, solvers
 
 SWEEP_BYTES = 2**26
 
@@ -24,6 +24,7 @@ GPU = [
     *ops.ARRAY_CODE,
     *examples.ARRAY_CODE,
     *everyday.ARRAY_CODE,
+    *programs.ARRAY_CODE,
 ]
 
 CPU = [*ops.CPU, *linalg.CPU, *solvers.CPU]
