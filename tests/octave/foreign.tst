@@ -170,3 +170,19 @@
 %! unwind_protect_cleanup
 %!   pkg unload image;
 %! end_unwind_protect
+
+%!test # an object keeps its own end in a file that indexes gpuArrays
+%! [folder, keeper] = scratch_folder ("ends", "both_ends.m", ...
+%!   ["function y = both_ends (g, o)\n", ...
+%!    "y = [gather(g(end)), o(end), (4:6)(end)];\nend\n"]);
+%! mkdir ([folder "/@endless"]);
+%! texts = {"endless", "o = endless ()\no = class (struct (), 'endless');"
+%!          "end", "n = end (~, ~, ~)\nn = Inf;"
+%!          "subsref", "n = subsref (~, s)\nn = s.subs{1};"};
+%! for method = texts'
+%!   id = fopen ([folder "/@endless/" method{1} ".m"], "w");
+%!   fputs (id, ["function " method{2} "\n"]);
+%!   fclose (id);
+%! endfor
+%! addpath (folder);
+%! assert (both_ends (gpuArray (1:3), endless ()), [3, Inf, 6]);

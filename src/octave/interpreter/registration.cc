@@ -111,12 +111,26 @@ void register_built_in_method(const char *function, const char *class_name) {
   the_interpreter().get_symbol_table().install_built_in_dispatch(function, class_name);
 }
 
-// The functions that were typed at the prompt come early in the search. Methods still come first.
+// The functions that were typed at the prompt come early in the search.
 void shorten_search_for_end() {
   octave::symbol_table &functions = the_interpreter().get_symbol_table();
   const octave_value built_in = functions.find_built_in_function("end");
   built_in.function_value()->lock();
   functions.install_cmdline_function("end", built_in);
+}
+
+// A file's local functions come first. An object's own `end` is still found, by the built-in.
+void shorten_search_for_end_in_running_file() {
+  static const octave_function *last;
+  octave_function *running = the_interpreter().get_evaluator().current_function();
+  if (!running || running == last || !running->is_user_function() ||
+      running->is_anonymous_function())
+    return;
+  last = running;
+  octave::symbol_table &functions = the_interpreter().get_symbol_table();
+  if (running->dispatch_class().empty())
+    functions.install_local_function("end", functions.find_built_in_function("end"),
+                                     running->scope().fcn_file_name());
 }
 
 void register_built_in_function(const char *name, const char *help, function_body body) {

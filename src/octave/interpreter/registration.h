@@ -40,5 +40,7 @@ void register_built_in_method(const char *function, const char *class_name);
 // Octave searches the whole path for a function `end` each time that an index has one, which takes
 // longer than our part of the indexing. This has it find its own at once.
 void shorten_search_for_end();
+// The same, but better, for the file of the function that is running. It is cheap to call again.
+void shorten_search_for_end_in_running_file();
 
 } // namespace gpu

@@ -7,6 +7,7 @@
 
 #include "base/context.h"
 #include "expr/elementwise.h"
+#include "octave/interpreter/registration.h"
 #include "octave/value/gpu_value.h"
 #include "octave/value/known_runs.h"
 #include "sparse/indexing.h"
@@ -67,6 +68,7 @@ static bool is_plain_sequence(const octave_value &value, gpu_subscript *sequence
 
 subscript_list::subscript_list(call &self, const octave_value_list &values, gpu_shape array) {
   self.decline_unless(values.length() >= 1 && values.length() <= GPU_MOST_DIMS);
+  shorten_search_for_end_in_running_file();
   core.rank = static_cast<int>(values.length());
   extents = gpu_folded_extents(array, core.rank);
   for (int d = 0; d < core.rank; d++) {
