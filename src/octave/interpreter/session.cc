@@ -41,12 +41,22 @@ octave_value variable_value(const std::string &name) {
   return the_interpreter().varval(name);
 }
 
+// Octave 11 exports nothing that tells which variable a target is. An explicit instantiation may
+// name a private member.
+using symbol_of_target = octave::symbol_record octave::octave_lvalue::*;
+symbol_of_target target_symbol();
+template <symbol_of_target member>
+struct target_opener {
+  friend symbol_of_target target_symbol() { return member; }
+};
+template struct target_opener<&octave::octave_lvalue::m_sym>;
+
 std::vector<octave_value> values_about_to_go() {
   std::vector<octave_value> values;
   if (const auto *targets = the_interpreter().get_evaluator().lvalue_list())
     for (const octave::octave_lvalue &target : *targets)
       if (!target.is_black_hole() && target.index_type().empty())
-        values.push_back(target.value());
+        values.push_back(variable_value((target.*target_symbol()).name()));
   return values;
 }
 
