@@ -50,7 +50,8 @@ function [L, D, P] = ldl (A, varargin)
   if (is_upper)
     A = A';
   endif
-  A = tril (A, -1) + tril (A, -1)' + full (diag (real (diag (A))));
+  below = tril (A, -1);
+  A = below + below' + full (diag (real (diag (A))));
   if (! allfinite (A))
     invalid ("ldl", "A must not contain Inf or NaN");
   endif

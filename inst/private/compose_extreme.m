@@ -38,7 +38,7 @@ endfunction
 function results = of_lines (name, x, method, nan_flag, rest)
 
   results = {};
-  dim = max ([find(size (x) != 1, 1), 1]);
+  dim = default_dimension (x);
   if (isequal (rest, {"all"}) || isequal (rest, {"all", "linear"}))
     [x, dim] = deal (x(:), 1);
   elseif (numel (rest) == 1 && isscalar (rest{1}) && is_whole (rest{1}, 1))

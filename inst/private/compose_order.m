@@ -20,7 +20,7 @@ function results = compose_order (name, args)
   endif
 
   has_dim = ! isempty (args) && isscalar (args{1}) && is_whole (args{1}, 1);
-  dim = max ([find(size (x) != 1, 1), 1]);
+  dim = default_dimension (x);
   if (has_dim)
     dim = min (double (gather (args{1})), ndims (x) + 1);
     args(1) = [];

@@ -48,7 +48,7 @@ function results = moving_medians (x, args)
 
   results = {};
   words = args(cellfun ("ischar", args));
-  numbers = {3, [], max([find(size (x) != 1, 1), 1])};
+  numbers = {3, [], default_dimension(x)};
   given = find (! (cellfun ("ischar", args) | cellfun ("isempty", args)));
   numbers(given) = args(given);
   is_count = @(n) isscalar (n) && is_whole (n, 1);

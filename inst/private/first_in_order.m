@@ -8,7 +8,7 @@ function [y, index] = first_in_order (name, x, k, varargin)
              describe (x));
   endif
   k = whole_number (name, "K", k, 0);
-  dim = max ([find(size (x) != 1, 1), 1]);
+  dim = default_dimension (x);
   if (! isempty (varargin) && ! ischar (varargin{1}))
     dim = whole_number (name, "DIM", varargin{1}, 1);
     varargin(1) = [];

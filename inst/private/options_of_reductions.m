@@ -26,7 +26,7 @@ function varargout = options_of_reductions (name, args)
 
   if (isempty (dims))
     dims = merge (isequal (size (x), [0, 0]), [1, 2],
-                  max ([find(size (x) != 1, 1), 1]));
+                  default_dimension (x));
   elseif (! (isvector (dims) && isindex (dims)
              && numel (unique (dims)) == numel (dims)))
     refuse_option (name, dims);

@@ -7,7 +7,7 @@ function varargout = options_of_scans (name, args)
   [nan_flag, rest] = take_nan_flag (args(2:end));
   reverse = strcmpi (rest, "reverse");
   rest(reverse | strcmpi (rest, "forward")) = [];
-  dim = max ([find(size (x) != 1, 1), 1]);
+  dim = default_dimension (x);
   if (! isempty (rest) && isnumeric (rest{1}))
     dim = rest{1};
     if (numel (dim) > 1)

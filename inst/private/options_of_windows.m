@@ -70,7 +70,7 @@ endfunction
 
 function [dim, ends] = dim_and_ends (name, x, rest)
 
-  dim = max ([find(size (x) != 1, 1), 1]);
+  dim = default_dimension (x);
   ends = "shrink";
   if (! isempty (rest) && isnumeric (rest{1}))
     rest = [{"dim"}, rest];

@@ -1,10 +1,10 @@
 ## [dim, args] = take_dimension (caller, x, args)
-## Remove the first of the arguments if it is a dimension.  The default is the
-## first dimension of X whose size is not 1.
+## Remove the first of the arguments if it is a dimension.  Otherwise DIM is the
+## default one of X.
 
 function [dim, args] = take_dimension (caller, x, args)
 
-  dim = max ([find(size (x) != 1, 1), 1]);
+  dim = default_dimension (x);
   if (! isempty (args) && ! ischar (args{1}))
     if (! (isscalar (args{1}) && is_whole (args{1}, 1)))
       invalid (caller, "DIM must be a positive whole number, not %s",
