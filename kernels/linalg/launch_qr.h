@@ -13,6 +13,8 @@ typedef struct {
   gpu_tile_plan plan;
 } gpu_tile_launch;
 
+// Whether tiles of GPU_PLAIN_ROWS by GPU_PLAIN_COLUMNS are compiled in for such a team.
+bool gpu_has_plain_tiles(gpu_dtype type, int row_threads, int column_threads);
 cudaError_t gpu_launch_plain_tiles(const gpu_launch *launch, const gpu_tile_job *job,
                                    const gpu_tile_launch *size);
 

@@ -92,13 +92,9 @@ static tile_form plain_tile(gpu_dtype type, int64_t columns) {
   return form;
 }
 
-// Whether kernels/linalg/qr_tiles.cu has it.
 static bool is_compiled_in(tile_form form) {
-  const int down = form.row_threads, across = form.column_threads;
-  const tile_form plain = plain_tile(form.type, (int64_t)across * GPU_PLAIN_COLUMNS);
-  return form.rows == plain.rows && form.columns == plain.columns &&
-         across == plain.column_threads &&
-         (down == plain.row_threads || (form.type == GPU_DOUBLE && down > 1 && across == 2 * down));
+  return form.rows == GPU_PLAIN_ROWS && form.columns == GPU_PLAIN_COLUMNS &&
+         gpu_has_plain_tiles(form.type, form.row_threads, form.column_threads);
 }
 
 int cuda_plain_tile_rows(gpu_dtype type, int64_t columns) {
