@@ -71,6 +71,17 @@ typedef struct {
   void *self;
 } gpu_oracle;
 
+enum { GPU_MOST_TALLIED_BUFFERS = 8 };
+
+// What expr/tally.h has counted since it was last cleared.
+typedef struct {
+  uint64_t clearings;
+  int steps, reads, words, weight; // as in expr/graph.h
+  bool has_whole_work, lacks_buffers;
+  int buffer_count;
+  const struct gpu_buffer *buffers[GPU_MOST_TALLIED_BUFFERS];
+} gpu_tally;
+
 // The state of deferred evaluation, which expr/scheduler.h reads. The lists are of nodes, oldest
 // first.
 typedef struct {
@@ -83,6 +94,7 @@ typedef struct {
   uint64_t walks;          // through the graph so far; each marks nodes with its number
   struct gpu_node *spare;  // the first of a chain of freed nodes, which are kept for the next
   int spare_count;
+  gpu_tally tally;
   int64_t steps_launched;
   bool fusion_is_off; // each of the user's operations is evaluated at once
   bool also_compiles; // each program is also compiled for a GPU

@@ -1,24 +1,39 @@
 #include "expr/expression.h"
 
+#include <string.h>
+
 #include "backend/primitive_table.h"
 #include "expr/evaluate.h"
 #include "expr/graph.h"
 #include "expr/join.h"
 #include "expr/view.h"
 
-static gpu_status new_broadcast(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type,
-                                gpu_node *const operands[3], gpu_node **result) {
+static gpu_status new_expanded(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type,
+                               gpu_node *const operands[3], gpu_node **result) {
   int64_t dims[GPU_MOST_DIMS] = {1, 1, 1, 1, 1, 1, 1, 1};
-  for (int i = 0; i < 3 && operands[i]; i++) {
-    GPU_DECLINE_UNLESS(gpu_node_is_plain(operands[i]));
+  for (int i = 0; i < 3 && operands[i]; i++)
     for (int d = 0; d < operands[i]->shape.rank; d++) {
       const int64_t extent = operands[i]->dims[d];
       GPU_DECLINE_UNLESS(extent == 1 || dims[d] == 1 || extent == dims[d]);
       dims[d] = extent == 1 ? dims[d] : extent;
     }
+  return gpu_node_new(scope, kind, type, (gpu_shape){GPU_MOST_DIMS, dims}, result);
+}
+
+static gpu_status new_broadcast(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type,
+                                gpu_node *const operands[3], gpu_node **result) {
+  const gpu_node *model = operands[0];
+  bool expands = false;
+  for (int i = 0; i < 3 && operands[i]; i++) {
+    GPU_DECLINE_UNLESS(gpu_node_is_plain(operands[i]));
+    if (model->count == 1)
+      model = operands[i];
+    else if (i > 0 && operands[i]->count != 1)
+      expands |= memcmp(operands[i]->dims, model->dims, sizeof model->dims) != 0;
   }
   gpu_node *node = NULL;
-  GPU_TRY(gpu_node_new(scope, kind, type, (gpu_shape){GPU_MOST_DIMS, dims}, &node));
+  GPU_TRY(expands ? new_expanded(scope, kind, type, operands, &node)
+                  : gpu_node_shaped_like(scope, kind, type, model, &node));
   gpu_kernel_size size;
   GPU_TRY(gpu_prepare_operands(operands, node->count, &size));
   gpu_node_attach(node, operands, size);
@@ -55,11 +70,8 @@ static gpu_status slice(gpu_scope *scope, gpu_node *x, int dim, int count, gpu_n
     slices[k] = x;
     if (!x || x->dims[dim] == 1)
       continue;
-    gpu_window window = gpu_whole_window(x->shape);
-    window.start[dim] = k;
-    window.extent[dim] = 1;
     x->computed &= was_computed;
-    GPU_TRY(gpu_view(scope, x, &window, &slices[k]));
+    GPU_TRY(gpu_slice(scope, x, dim, k, &slices[k]));
   }
   return GPU_OK;
 }

@@ -20,6 +20,10 @@ typedef struct {
 static inline gpu_node *gpu_f_number(gpu_formula *f, double value) {
   GPU_F_STEP(f, gpu_number, value);
 }
+static inline gpu_node *gpu_f_scalar(gpu_formula *f, gpu_dtype type, double value) {
+  const int64_t dims[] = {1, 1};
+  GPU_F_STEP(f, gpu_constant, type, value, (gpu_shape){2, dims});
+}
 static inline gpu_node *gpu_f_array(gpu_formula *f, gpu_array *array) {
   GPU_F_STEP(f, gpu_node_of, array);
 }

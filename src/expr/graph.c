@@ -4,18 +4,14 @@
 
 #include "backend/primitive_table.h"
 #include "base/context.h"
-
-static bool is_read(const gpu_node *node) {
-  return node->kind != GPU_NODE_CONSTANT && node->kind != GPU_NODE_PRIMITIVE &&
-         node->kind != GPU_NODE_SELECT;
-}
+#include "expr/tally.h"
 
 static void list_operands_first(gpu_node *node, uint64_t walk, gpu_graph *graph) {
   node->last_visit = walk;
   for (int i = 0; i < 3 && node->operands[i]; i++)
     if (node->operands[i]->last_visit != walk)
       list_operands_first(node->operands[i], walk, graph);
-  graph->reads += is_read(node);
+  graph->reads += gpu_is_read(node);
   node->place = graph->count;
   graph->nodes[graph->count++] = node;
 }
@@ -57,28 +53,33 @@ static int distinct_reads(const gpu_graph *graph) {
 }
 
 // A kernel's arguments may have 512 words. The grid takes up to 40, and the results their share.
-bool gpu_graph_fits(const gpu_graph *graph, int rank, int most_steps) {
+static bool arguments_fit(int reads, int extra_words, int rank) {
   enum { MOST_WORDS = 472 };
+  return reads <= GPU_MOST_LONG_READS &&
+         (reads + GPU_MOST_OUTPUTS) * (1 + rank) + extra_words <= MOST_WORDS;
+}
+
+bool gpu_graph_fits(const gpu_graph *graph, int rank, int most_steps) {
   if (graph->count <= GPU_MOST_STEPS && graph->reads <= GPU_MOST_READS &&
       most_steps <= GPU_MOST_LONG_STEPS)
     return true;
-  const int reads = graph->reads > GPU_MOST_READS ? distinct_reads(graph) : graph->reads;
-  int words = (reads + GPU_MOST_OUTPUTS) * (1 + rank);
+  int words = 0;
   for (int place = 0; place < graph->count; place++)
-    words += graph->nodes[place]->kind == GPU_NODE_CONSTANT ? 2
-             : graph->nodes[place]->kind == GPU_NODE_TURNED ? GPU_MOST_TURNS
-                                                            : 0;
-  return graph->count <= most_steps && reads <= GPU_MOST_LONG_READS && words <= MOST_WORDS;
+    words += gpu_extra_words(graph->nodes[place]);
+  return graph->count <= most_steps && (arguments_fit(graph->reads, words, rank) ||
+                                        arguments_fit(distinct_reads(graph), words, rank));
+}
+
+int gpu_node_weight(const gpu_node *node) {
+  return node->kind == GPU_NODE_PRIMITIVE ? gpu_op_weight(gpu_primitives[node->primitive].op)
+         : node->work == GPU_WORK_DRAW    ? GPU_SLOW_WEIGHT
+                                          : 1;
 }
 
 int gpu_graph_weight(const gpu_graph *graph) {
   int weight = 0;
-  for (int place = 0; place < graph->count; place++) {
-    const gpu_node *node = graph->nodes[place];
-    weight += node->kind == GPU_NODE_PRIMITIVE ? gpu_op_weight(gpu_primitives[node->primitive].op)
-              : node->work == GPU_WORK_DRAW    ? GPU_SLOW_WEIGHT
-                                               : 1;
-  }
+  for (int place = 0; place < graph->count; place++)
+    weight += gpu_node_weight(graph->nodes[place]);
   return weight;
 }
 
@@ -112,27 +113,33 @@ bool gpu_operands_fit(gpu_node *const operands[3], gpu_kernel_size *size) {
   *size = sum_of_operands(operands);
   if (has_room_for_one_more(*size))
     return true;
+  const gpu_tally *tally = &operands[0]->context->scheduler.tally;
+  bool is_large = false;
+  int rank = 0;
+  for (int i = 0; i < 3 && operands[i]; i++) {
+    gpu_add_to_tally(operands[i]);
+    is_large |= gpu_is_large(operands[i]);
+    rank = (int)gpu_max(rank, operands[i]->shape.rank);
+  }
+  *size = (gpu_kernel_size){tally->steps, tally->reads};
+  if (has_room_for_one_more(*size) ||
+      (is_large && tally->steps < GPU_MOST_LONG_STEPS && tally->weight < MOST_LONG_WEIGHT &&
+       arguments_fit(tally->reads + 1, tally->words, rank)))
+    return true;
+  gpu_clear_tally(operands[0]->context);
   gpu_graph graph;
   gpu_graph_of(operands, &graph);
   *size = (gpu_kernel_size){graph.count, graph.reads};
   if (has_room_for_one_more(*size))
     return true;
-  bool is_large = false;
-  int rank = 0;
-  for (int i = 0; i < 3 && operands[i]; i++) {
-    is_large |= gpu_is_large(operands[i]);
-    rank = (int)gpu_max(rank, operands[i]->shape.rank);
-  }
-  if (!is_large)
-    return false;
   graph.reads++;
-  return gpu_graph_fits(&graph, rank, GPU_MOST_LONG_STEPS - 1) &&
+  return is_large && gpu_graph_fits(&graph, rank, GPU_MOST_LONG_STEPS - 1) &&
          gpu_graph_weight(&graph) < MOST_LONG_WEIGHT;
 }
 
 void gpu_node_attach(gpu_node *node, gpu_node *const operands[3], gpu_kernel_size size) {
   node->steps = size.steps + 1;
-  node->reads = size.reads + is_read(node);
+  node->reads = size.reads + gpu_is_read(node);
   for (int i = 0; i < 3 && operands[i]; i++) {
     node->operands[i] = gpu_node_retain(operands[i]);
     gpu_list_append(&operands[i]->users, &node->as_user[i], node);

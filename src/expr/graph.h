@@ -6,14 +6,14 @@
 
 GPU_BEGIN_C
 
-enum { GPU_MOST_ROOTS = 3 };
+enum { GPU_MOST_ROOTS = 3, GPU_MOST_GRAPH_NODES = GPU_MOST_ROOTS * GPU_MOST_LONG_STEPS };
 
 // The nodes that some roots are made of, each once, with operands before their users. A node's
 // `place` is its index here, until the next walk. Evaluating any node outdates the list.
 typedef struct {
   int count;
   int reads; // the nodes among them that access memory or count positions
-  gpu_node *nodes[GPU_MOST_ROOTS * GPU_MOST_LONG_STEPS];
+  gpu_node *nodes[GPU_MOST_GRAPH_NODES];
 } gpu_graph;
 
 // Roots may be NULL.
@@ -26,9 +26,18 @@ static inline void gpu_graph_below(gpu_node *root, gpu_graph *graph) {
   gpu_graph_of(roots, graph);
 }
 
+static inline bool gpu_is_read(const gpu_node *node) {
+  return node->kind != GPU_NODE_CONSTANT && node->kind != GPU_NODE_PRIMITIVE &&
+         node->kind != GPU_NODE_SELECT;
+}
+// What a node adds to a kernel's arguments, besides its walk.
+static inline int gpu_extra_words(const gpu_node *node) {
+  return node->kind == GPU_NODE_CONSTANT ? 2 : node->kind == GPU_NODE_TURNED ? GPU_MOST_TURNS : 0;
+}
 // Whether a graph fits into a kernel over a grid of this rank, if it may have so many steps.
 bool gpu_graph_fits(const gpu_graph *graph, int rank, int most_steps);
-// Roughly how much code a graph makes, where a sum makes 1.
+// Roughly how much code they make, where a sum makes 1.
+int gpu_node_weight(const gpu_node *node);
 int gpu_graph_weight(const gpu_graph *graph);
 
 typedef struct {

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "expr/evaluate.h"
+#include "expr/scheduler.h"
 #include "expr/siblings.h"
 
 bool gpu_can_join(gpu_node *const *parts, int64_t count, int dim) {
@@ -28,22 +29,33 @@ static gpu_plan plan_of_part(const gpu_node *join, int k, gpu_array *array) {
   return plan;
 }
 
+static void add_part(gpu_plan *plan, gpu_output *others, const gpu_node *join, int k) {
+  others[plan->other_count++] =
+      (gpu_output){join->parts[k].node, plan->result, k * plan->walk.stride[join->joined_dim]};
+}
+
 gpu_status gpu_run_join(gpu_scope *scope, const gpu_node *join, gpu_array **result) {
   GPU_TRY(gpu_array_new(scope, GPU_DEVICE, join->type, join->shape, result));
   const int count = gpu_part_count(join);
   gpu_graph graph;
+  gpu_output others[GPU_MOST_PARTS - 1];
+  gpu_plan plan = plan_of_part(join, 0, *result);
+  plan.others = others;
+  for (int k = 1; k < count && count <= GPU_MOST_PARTS; k++)
+    add_part(&plan, others, join, k);
+  if (plan.other_count > 0 && gpu_is_ready_with_others(&plan, &graph))
+    return gpu_launch_plan(&plan, &graph);
+
   for (int k = 1; k < count; k++) {
-    const gpu_plan plan = plan_of_part(join, k, *result);
+    plan = plan_of_part(join, k, *result);
     GPU_TRY(gpu_prepare_plan(&plan, &graph));
   }
   for (int k = 0; k < count;) {
-    gpu_output others[GPU_MOST_PARTS - 1];
-    gpu_plan plan = plan_of_part(join, k++, *result);
+    plan = plan_of_part(join, k++, *result);
     GPU_TRY(gpu_prepare_plan(&plan, &graph));
     plan.others = others;
     for (; k < count && gpu_can_also_give(&plan, join->parts[k].node); k++)
-      others[plan.other_count++] =
-          (gpu_output){join->parts[k].node, *result, k * plan.walk.stride[join->joined_dim]};
+      add_part(&plan, others, join, k);
     gpu_graph_of_plan(&plan, &graph);
     GPU_TRY(gpu_launch_plan(&plan, &graph));
   }

@@ -6,6 +6,7 @@
 
 #include "backend/primitive_table.h"
 #include "base/context.h"
+#include "expr/tally.h"
 #include "runtime/transfer.h"
 
 gpu_node *gpu_node_retain(gpu_node *node) {
@@ -35,9 +36,12 @@ static void drop_work(gpu_node *node) {
 static void drop_recipe(gpu_node *node) {
   if (node->work != GPU_WORK_APART)
     drop_work(node);
-  if (node->array)
+  if (node->array) {
+    if (gpu_is_tallied(node))
+      gpu_clear_tally(node->context);
     gpu_list_remove(&node->array->buffer->readers, &node->as_reader);
-  gpu_array_release(node->array);
+    gpu_array_release(node->array);
+  }
   for (int i = 0; i < 3 && node->operands[i]; i++) {
     gpu_list_remove(&node->operands[i]->users, &node->as_user[i]);
     gpu_node_release(node->operands[i]);
@@ -169,6 +173,16 @@ gpu_status gpu_node_new(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type, gp
   return GPU_OK;
 }
 
+gpu_status gpu_node_shaped_like(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type,
+                                const gpu_node *model, gpu_node **result) {
+  GPU_TRY(new_blank(scope, kind, type, result));
+  gpu_node *node = *result;
+  memcpy(node->dims, model->dims, sizeof node->dims);
+  node->shape = (gpu_shape){model->shape.rank, node->dims};
+  node->count = model->count;
+  return GPU_OK;
+}
+
 static bool is_made_from_whole_numbers(const gpu_node *node) {
   return node->kind == GPU_NODE_PRIMITIVE && gpu_primitives[node->primitive].op == GPU_OP_CAST &&
          !gpu_is_float(node->operands[0]->type);
@@ -181,6 +195,8 @@ bool gpu_is_known_finite(const gpu_node *node) {
 void gpu_node_replace(gpu_node *node, gpu_array *array, const gpu_walk *walk) {
   if (!walk && is_made_from_whole_numbers(node))
     array->buffer->notes.finite = true;
+  if (gpu_is_tallied(node))
+    gpu_clear_tally(node->context);
   gpu_array_retain(array);
   drop_recipe(node);
   node->kind = walk ? GPU_NODE_VIEW : GPU_NODE_STORED;

@@ -104,6 +104,7 @@ struct gpu_node {
   uint64_t last_visit; // what the walks of graph.h leave behind
   int place;
   gpu_node *next_found;
+  uint64_t tallied_at; // see tally.h
 
   int64_t dims[GPU_MOST_DIMS];
 };
@@ -164,6 +165,9 @@ gpu_status gpu_positions(gpu_scope *scope, gpu_shape shape, const gpu_walk *walk
 // gpu_node_set_array.
 gpu_status gpu_node_new(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type, gpu_shape shape,
                         gpu_node **result);
+// The model must be plain.
+gpu_status gpu_node_shaped_like(gpu_scope *scope, gpu_node_kind kind, gpu_dtype type,
+                                const gpu_node *model, gpu_node **result);
 void gpu_node_set_array(gpu_node *node, gpu_array *array);
 // Replaces the recipe of a node by the elements of an array: all of them, or those along a walk.
 void gpu_node_replace(gpu_node *node, gpu_array *array, const gpu_walk *walk);

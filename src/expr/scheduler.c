@@ -4,6 +4,7 @@
 
 #include "backend/backend.h"
 #include "base/context.h"
+#include "expr/tally.h"
 
 // Below this many results, repeating a slow operation costs less than another launch.
 enum { WORTH_A_LAUNCH = 1 << 16 };
@@ -44,23 +45,37 @@ static bool is_stored_in_variable(const gpu_buffer *buffer) {
   return false;
 }
 
-// The bytes of the buffers that a graph reads: all, or those that only pending values keep alive.
-static size_t bytes_read(const gpu_graph *graph, bool only_abandoned) {
-  const gpu_buffer *seen[GPU_MOST_ROOTS * GPU_MOST_LONG_STEPS];
+typedef struct {
+  const gpu_buffer *const *each;
+  int count;
+} buffer_list;
+
+// `room` must have a place for each node.
+static buffer_list buffers_of(const gpu_graph *graph, const gpu_buffer **room) {
   int count = 0;
-  size_t bytes = 0;
   for (int place = 0; place < graph->count; place++) {
     const gpu_array *array = graph->nodes[place]->array;
     bool is_new = array;
     for (int i = 0; is_new && i < count; i++)
-      is_new = seen[i] != array->buffer;
-    if (!is_new)
-      continue;
-    seen[count++] = array->buffer;
-    if (!only_abandoned || !is_stored_in_variable(array->buffer))
-      bytes += array->buffer->bytes;
+      is_new = room[i] != array->buffer;
+    if (is_new)
+      room[count++] = array->buffer;
   }
+  return (buffer_list){room, count};
+}
+
+// Of all, or of those that only pending values keep alive.
+static size_t bytes_in(buffer_list buffers, bool only_abandoned) {
+  size_t bytes = 0;
+  for (int k = 0; k < buffers.count; k++)
+    if (!only_abandoned || !is_stored_in_variable(buffers.each[k]))
+      bytes += buffers.each[k]->bytes;
   return bytes;
+}
+
+static size_t bytes_read(const gpu_graph *graph, bool only_abandoned) {
+  const gpu_buffer *room[GPU_MOST_GRAPH_NODES];
+  return bytes_in(buffers_of(graph, room), only_abandoned);
 }
 
 // Whether another round of a loop might not fit into the kernel, or make it slow to compile.
@@ -105,7 +120,7 @@ gpu_node *gpu_due_before_summing(const gpu_node *terms, unsigned dims) {
 // A loop that uses m and then sets m = !m adds a step to the recipe of m in each round, and would
 // need a new kernel each time. The chain is cut at the first node that something else refers to.
 static gpu_node *end_of_growing_chain(const gpu_graph *graph, const gpu_node *except) {
-  bool in_chain[GPU_MOST_ROOTS * GPU_MOST_LONG_STEPS];
+  bool in_chain[GPU_MOST_GRAPH_NODES];
   for (int place = 0; place < graph->count; place++) {
     gpu_node *node = graph->nodes[place];
     in_chain[place] = node->operands[0] && node->passes >= MOST_PASSES;
@@ -242,6 +257,20 @@ gpu_node *gpu_due_before_launch(const gpu_plan *plan, gpu_graph *graph) {
   return draw ? draw : end_of_growing_chain(graph, plan->replaces_value ? plan->value : NULL);
 }
 
+bool gpu_is_ready_with_others(const gpu_plan *plan, gpu_graph *graph) {
+  gpu_graph_below(plan->value, graph);
+  for (int k = 0; k < plan->other_count && graph->count <= GPU_MOST_JOINT_STEPS; k++)
+    gpu_graph_add(plan->others[k].value, graph);
+  bool is_ready = gpu_graph_fits(graph, plan->shape.rank, GPU_MOST_JOINT_STEPS);
+  for (int place = 0; is_ready && place < graph->count; place++) {
+    gpu_node *node = graph->nodes[place];
+    is_ready = node->kind != GPU_NODE_WHOLE && node->evaluations == 0 &&
+               node->passes < MOST_PASSES && !gpu_is_read_across(node) &&
+               !gpu_is_due_in(plan, node);
+  }
+  return is_ready;
+}
+
 // Nothing more can be folded into most work that is not element-wise, nor into a bare draw.
 static gpu_node *finished_work(const gpu_graph *graph, const gpu_node *named) {
   for (int place = graph->count - 1; place >= 0; place--) {
@@ -256,15 +285,36 @@ static gpu_node *finished_work(const gpu_graph *graph, const gpu_node *named) {
 // What a recipe keeps alive beyond its share. A mask may hold as much as the doubles that it was
 // made from. Arrays that are still in variables cost nothing yet, so large work on a few of them
 // may wait for the next statement.
-static size_t hoarded_by(const gpu_graph *graph, const gpu_node *named) {
+static size_t hoarded_in(buffer_list read, bool has_steps, bool has_whole_work,
+                         const gpu_node *named) {
   enum { MOST_LIVE_PER_BYTE = 16 };
   const size_t size = gpu_max((int64_t)own_bytes(named), named->count * (int64_t)sizeof(double));
-  size_t held = bytes_read(graph, false);
+  size_t held = bytes_in(read, false);
   if (held / MOST_HELD_PER_BYTE > size &&
-      (outermost_whole_work(graph) ||
-       (gpu_is_large(named) && graph->count > 1 && held / MOST_LIVE_PER_BYTE <= size)))
-    held = bytes_read(graph, true) + size;
+      (has_whole_work || (gpu_is_large(named) && has_steps && held / MOST_LIVE_PER_BYTE <= size)))
+    held = bytes_in(read, true) + size;
   return held / MOST_HELD_PER_BYTE > size ? held - MOST_HELD_PER_BYTE * size : 0;
+}
+
+static size_t hoarded_by(const gpu_graph *graph, const gpu_node *named) {
+  const gpu_buffer *room[GPU_MOST_GRAPH_NODES];
+  return hoarded_in(buffers_of(graph, room), graph->count > 1, outermost_whole_work(graph), named);
+}
+
+// Whether the tally shows that a long recipe can wait, and hoards nothing.
+static bool is_surely_harmless(gpu_node *node) {
+  enum { FEW_STEPS = 8 };
+  const int parts = gpu_is_assembled(node) ? 0 : gpu_part_count(node);
+  if ((parts > 0 ? node->parts[0].node : node)->steps <= FEW_STEPS)
+    return false;
+  const gpu_tally *tally = gpu_add_to_tally(parts > 0 ? node->parts[0].node : node);
+  for (int k = 1; k < parts; k++)
+    gpu_add_to_tally(node->parts[k].node);
+  if (!tally->has_whole_work && !tally->lacks_buffers && tally->steps <= GPU_MOST_GRAPH_NODES &&
+      hoarded_in((buffer_list){tally->buffers, tally->buffer_count}, true, false, node) == 0)
+    return true;
+  gpu_clear_tally(node->context);
+  return false;
 }
 
 // As d is after d = zeros (n, 3), when d(:, 1) = ... follows.
@@ -277,6 +327,10 @@ static bool may_be_filled_by_parts(const gpu_node *x) {
 gpu_node *gpu_due_when_named(gpu_node *node) {
   if (node->kind == GPU_NODE_STORED)
     return NULL;
+  if (is_surely_harmless(node)) {
+    gpu_node_note_hoard(node, 0);
+    return NULL;
+  }
   size_t hoarded = 0;
   // The other planes of an assembled array were looked at when they were assigned.
   const int first = gpu_is_assembled(node) ? node->newest_plane - 1 : 0;

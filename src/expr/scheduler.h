@@ -21,6 +21,9 @@ gpu_node *gpu_due_before_splitting(gpu_node *join);
 gpu_node *gpu_due_before_summing(const gpu_node *terms, unsigned dims);
 // Before a plan is launched. If nothing is due, `graph` is left with the plan's nodes.
 gpu_node *gpu_due_before_launch(const gpu_plan *plan, gpu_graph *graph);
+// Whether a store and all its other results can be launched as they are. If so, `graph` has their
+// nodes. False promises nothing.
+bool gpu_is_ready_with_others(const gpu_plan *plan, gpu_graph *graph);
 // Whether a node of a plan's graph would be due.
 bool gpu_is_due_in(const gpu_plan *plan, gpu_node *node);
 // When a value goes into a variable. If nothing is due, the memory that it ties up is noted.

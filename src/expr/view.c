@@ -230,6 +230,39 @@ gpu_status gpu_view(gpu_scope *scope, gpu_node *x, const gpu_window *window, gpu
   return GPU_OK;
 }
 
+// A formula names the same few columns again and again.
+static gpu_node *recent_slice(const gpu_node *x, int dim, int64_t place) {
+  enum { MOST_LOOKS = 8 };
+  if (x->kind != GPU_NODE_STORED || x->shape.rank != 2 || dim > 1 || gpu_is_complex(x->type) ||
+      !gpu_node_is_plain(x))
+    return NULL;
+  const int along = 1 - dim;
+  const gpu_link *link = x->array->buffer->readers.last;
+  for (int looks = 0; link && looks < MOST_LOOKS; link = link->previous, looks++) {
+    gpu_node *view = link->item;
+    if (view->kind == GPU_NODE_VIEW && view->array == x->array && view->evaluations == 0 &&
+        view->count == x->dims[along] && view->dims[along] == view->count &&
+        view->walk.offset == place * x->walk.stride[dim] &&
+        view->walk.stride[along] == x->walk.stride[along])
+      return view;
+  }
+  return NULL;
+}
+
+gpu_status gpu_slice(gpu_scope *scope, gpu_node *x, int dim, int64_t place, gpu_node **result) {
+  GPU_TRY(gpu_prepare_parts(x));
+  const bool is_part = x->work == GPU_WORK_JOIN && x->joined_dim == dim;
+  gpu_node *known = is_part ? x->parts[place].node : recent_slice(x, dim, place);
+  if (known) {
+    *result = known;
+    return gpu_scope_keep_node(scope, known);
+  }
+  gpu_window window = gpu_whole_window(x->shape);
+  window.start[dim] = place;
+  window.extent[dim] = 1;
+  return gpu_view(scope, x, &window, result);
+}
+
 static bool is_straight(const gpu_node *x) {
   return gpu_node_is_plain(x) && (x->kind == GPU_NODE_STORED || x->kind == GPU_NODE_VIEW);
 }

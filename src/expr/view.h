@@ -21,6 +21,8 @@ gpu_window gpu_whole_window(gpu_shape shape);
 
 // It declines only turns that no walk can make.
 gpu_status gpu_view(gpu_scope *scope, gpu_node *x, const gpu_window *window, gpu_node **result);
+// All that lies at one place along a dimension, as in x(:, k).
+gpu_status gpu_slice(gpu_scope *scope, gpu_node *x, int dim, int64_t place, gpu_node **result);
 // Two runs of one array, end to end along `dim`. It declines unless one walk with a turn makes
 // them.
 gpu_status gpu_splice(gpu_scope *scope, const gpu_node *a, const gpu_node *b, int dim,

@@ -35,7 +35,7 @@ gpu_node *operand_beside(call &self, gpu_op op, const octave_value &x, const oct
 octave_value without_lists(const char *name, gpu_op op, const octave_value &a,
                            const octave_value &b) {
   try {
-    call self(name);
+    call self(call::lasting_name{name});
     return self.result(self.make(gpu_binary_folded, op, operand_beside(self, op, a, b),
                                  operand_beside(self, op, b, a)));
   } catch (const declined &) {

@@ -231,11 +231,17 @@ octave_value transposed(const octave_value &x, gpu_form form) {
 template <gpu_form a_form, gpu_form b_form>
 octave_value compound_product(const octave_base_value &left, const octave_base_value &right) {
   const octave_value a = reference_to(left), b = reference_to(right);
+  const auto in_two_steps = [&] {
+    return octave::binary_op(octave_value::op_mul, transposed(a, a_form), transposed(b, b_form));
+  };
+  // Declining costs more than all the rest of x' * 2.
+  if (has_one_element(a) || has_one_element(b))
+    return in_two_steps();
   try {
     call self("mtimes");
     return self.result(multiply(self, a, a_form, b, b_form));
   } catch (const declined &) {
-    return octave::binary_op(octave_value::op_mul, transposed(a, a_form), transposed(b, b_form));
+    return in_two_steps();
   }
 }
 

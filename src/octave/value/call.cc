@@ -18,6 +18,14 @@
 namespace gpu {
 
 call::call(std::string function, start device) : m_function(std::move(function)) {
+  begin(device);
+}
+
+call::call(lasting_name function) : m_lasting_name(function.text) {
+  begin(start::now);
+}
+
+void call::begin(start device) const {
   if (const gpu_status status = waiting_launch::end(); status != GPU_OK)
     check(status);
   if (device == start::now)
@@ -29,22 +37,20 @@ void call::start_device() const {
   drop_stale_uploads();
   drop_stale_runs();
   if (const char *reason = gpu_take_fallback_reason(m_scope.context))
-    warning_with_id("gpu:cpu-fallback", "%s: running on the CPU, because %s", m_function.c_str(),
+    warning_with_id("gpu:cpu-fallback", "%s: running on the CPU, because %s", function().c_str(),
                     reason);
 }
 
-void call::check(gpu_status status) const {
+void call::raise(gpu_status status) const {
   if (status == GPU_HOST_EXCEPTION)
     throw_parked_exception();
   decline_unless(status != GPU_DECLINED);
-  // The core may have declined one way of working, and found another.
   gpu_set_decline_reason(nullptr);
-  if (status != GPU_OK)
-    fail(status, gpu_message());
+  fail(status, gpu_message());
 }
 
 void call::fail(gpu_status status, const std::string &message) const {
-  error_with_id(gpu_status_id(status), "%s: %s", m_function.c_str(), message.c_str());
+  error_with_id(gpu_status_id(status), "%s: %s", function().c_str(), message.c_str());
 }
 
 gpu_node *call::existing_node(const octave_value &value, const char *name) {

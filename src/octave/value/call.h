@@ -22,13 +22,27 @@ public:
 
   // `function` is the public name that errors begin with.
   explicit call(std::string function, start device = start::now);
+  // The name must outlast the call. This spares the commonest operations a copy of it.
+  struct lasting_name {
+    const char *text;
+  };
+  explicit call(lasting_name function);
   call(const call &) = delete;
   call &operator=(const call &) = delete;
   ~call() { gpu_scope_close(&m_scope); }
 
-  const std::string &function() const { return m_function; }
+  const std::string &function() const {
+    if (m_function.empty())
+      m_function = m_lasting_name;
+    return m_function;
+  }
   gpu_scope *scope() { return &m_scope; }
-  void check(gpu_status status) const;
+  void check(gpu_status status) const {
+    if (status != GPU_OK)
+      raise(status);
+    // The core may have declined one way of working, and found another.
+    gpu_set_decline_reason(nullptr);
+  }
   void start_device() const;
   [[noreturn]] void fail(gpu_status status, const std::string &message) const;
 
@@ -93,10 +107,13 @@ public:
   NDArray reals(const octave_value &value, const char *name);
 
 private:
+  void begin(start device) const;
+  [[noreturn]] void raise(gpu_status status) const;
   gpu_node *existing_node(const octave_value &value, const char *name);
   double real_scalar(const octave_value &value, const char *name);
 
-  std::string m_function;
+  mutable std::string m_function;
+  const char *m_lasting_name = "";
   gpu_scope m_scope = gpu_scope_open(the_context());
   borrowed_arrays m_borrowed;
 };

@@ -97,12 +97,4 @@ octave_value make_postponed_value(gpu_node *node, postponed_result rest) {
   return result;
 }
 
-bool is_gpu_value(const octave_value &value) {
-  return value.type_id() == gpu_value::static_type_id();
-}
-
-const gpu_value *as_gpu_value(const octave_value &value) {
-  return is_gpu_value(value) ? static_cast<const gpu_value *>(&value.get_rep()) : nullptr;
-}
-
 } // namespace gpu

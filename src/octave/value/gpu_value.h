@@ -167,8 +167,12 @@ private:
 bool any_gpu_value_exists();
 octave_value make_gpu_value(gpu_node *node);
 octave_value make_postponed_value(gpu_node *node, postponed_result rest);
-bool is_gpu_value(const octave_value &value);
+inline bool is_gpu_value(const octave_value &value) {
+  return value.type_id() == gpu_value::static_type_id();
+}
 // NULL for anything but a gpuArray.
-const gpu_value *as_gpu_value(const octave_value &value);
+inline const gpu_value *as_gpu_value(const octave_value &value) {
+  return is_gpu_value(value) ? static_cast<const gpu_value *>(&value.get_rep()) : nullptr;
+}
 
 } // namespace gpu

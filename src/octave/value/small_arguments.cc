@@ -40,7 +40,10 @@ int call::plain_dimension(const octave_value &value) {
 std::string call::option_name(const octave_value &value) const {
   if (!value.is_string() || value.ndims() > 2 || value.rows() > 1)
     fail(GPU_INVALID_INPUT, "expected an option name, not " + describe(value));
-  return value.xtolower().string_value();
+  std::string name = value.string_value();
+  for (char &letter : name)
+    letter = char(std::tolower(static_cast<unsigned char>(letter)));
+  return name;
 }
 
 const octave_value &call::option_value(const octave_value_list &args, int i) const {

@@ -1,9 +1,12 @@
 // g(...), gpuArray.zeros (...), and a gpuArray as the index or the value for a host array.
 
+#include <octave/ov-scalar.h>
+
 #include <set>
 
 #include "expr/view.h"
 #include "octave/interpreter/functions.h"
+#include "octave/interpreter/registration.h"
 #include "octave/value/gpu_value.h"
 #include "octave/value/host_generators.h"
 #include "octave/value/masked.h"
@@ -22,7 +25,24 @@ void check_bounds(const subscript_list &list, gpu_shape shape) {
                                      list.extents.dims[d], to_dims(shape));
 }
 
+// As in x(:, k) and x(k, :), which formulas on columns are full of. NULL for anything else.
+gpu_node *line_of(call &self, gpu_node *x, const octave_value_list &subscripts) {
+  if (subscripts.length() != 2 || x->shape.rank != 2 || !gpu_is_large(x))
+    return nullptr;
+  const int dim = subscripts(0).is_magic_colon();
+  if (subscripts(dim).type_id() != octave_scalar::static_type_id() ||
+      !subscripts(1 - dim).is_magic_colon())
+    return nullptr;
+  const double place = subscripts(dim).double_value();
+  if (!(place >= 1 && place <= double(x->dims[dim]) && place == std::floor(place)))
+    return nullptr;
+  shorten_search_for_end_in_running_file();
+  return self.make(gpu_slice, x, dim, int64_t(place) - 1);
+}
+
 gpu_node *indexed(call &self, gpu_node *x, const octave_value_list &subscripts) {
+  if (gpu_node *line = line_of(self, x, subscripts))
+    return line;
   const subscript_list list(self, subscripts, x->shape, subscript_list::use::reading);
   check_bounds(list, x->shape);
   if (list.core.rank > 1)
@@ -72,7 +92,7 @@ octave_value gpu_value::do_index_op(const octave_value_list &subscripts, bool re
 }
 
 octave_value gpu_value::read_elements(const octave_value_list &subscripts, bool resize_ok) const {
-  call self("subsref");
+  call self(call::lasting_name{"subsref"});
   try {
     self.decline_unless(!resize_ok);
     if (issparse())

@@ -1,16 +1,18 @@
 #include "math/kernel/generic.h"
 #include "math/kernel/kernel.h"
 
-#define BEND(at) (((x[(at)-step] - x[at]) / h + (x[(at) + step] - x[at]) / h) / twice)
+#define BEND(at)                                                                                   \
+  (variant >= 2 ? ((x[(at)-step] - x[at]) + (x[(at) + step] - x[at])) * (T)0.5                     \
+                : ((x[(at)-step] - x[at]) / h + (x[(at) + step] - x[at]) / h) / twice)
 
 // The order of operations is Octave's. At an end, the two nearest differences are extrapolated. The
-// variant is the rank less two.
-GPU_KERNEL_VARIANTS(second_differences, GPU_REAL_FLOATS, 2,
+// variant is the rank less two, and two more if every spacing is 1.
+GPU_KERNEL_VARIANTS(second_differences, GPU_REAL_FLOATS, 4,
                     (const T *x; double spacings[3]; int64_t extents[3]; double *result;), {
                       const T *x = job->x + i;
                       double sum = 0;
                       GPU_UNROLL(3)
-                      for (int d = 0; d < variant + 2; d++) {
+                      for (int d = 0; d < variant % 2 + 2; d++) {
                         const int64_t place = d == 0 ? row : d == 1 ? column : page;
                         const int64_t step =
                             (d > 0 ? job->extents[0] : 1) * (d > 1 ? job->extents[1] : 1);
@@ -21,7 +23,7 @@ GPU_KERNEL_VARIANTS(second_differences, GPU_REAL_FLOATS, 2,
                         const double near = BEND(inward);
                         sum += inward == 0 ? near : 2 * near - BEND(2 * inward);
                       }
-                      job->result[i] = sum / (variant + 2);
+                      job->result[i] = sum / (variant % 2 + 2);
                     })
 
 #ifdef GPU_HOST_CODE
@@ -38,7 +40,8 @@ gpu_status gpu_laplacian(gpu_scope *scope, gpu_node *x, const double spacings[3]
   GPU_TRY(gpu_node_array(scope, x, &values));
   GPU_TRY(gpu_array_new(scope, GPU_DEVICE, GPU_DOUBLE, x->shape, &bends));
   gpu_items items = gpu_items_of(values);
-  items.variant = x->shape.rank - 2;
+  items.variant =
+      x->shape.rank - 2 + 2 * (spacings[0] == 1 && spacings[1] == 1 && spacings[2] == 1);
   GPU_TRY(GPU_RUN(scope, second_differences, items, values->data,
                   {spacings[0], spacings[1], spacings[2]}, {x->dims[0], x->dims[1], x->dims[2]},
                   bends->data));

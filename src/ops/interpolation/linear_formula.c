@@ -29,12 +29,8 @@ static bool suits(gpu_linear_inputs in) {
   return fits && is_pending;
 }
 
-static gpu_node *number(gpu_formula *f, gpu_dtype type, double value) {
-  GPU_F_STEP(f, gpu_constant, type, value, (gpu_shape){2, (int64_t[]){1, 1}});
-}
-
 static gpu_node *with(gpu_formula *f, gpu_op op, gpu_node *x, double value) {
-  return x ? gpu_f_apply(f, op, x, number(f, x->type, value)) : NULL;
+  return x ? gpu_f_apply(f, op, x, gpu_f_scalar(f, x->type, value)) : NULL;
 }
 
 static gpu_node *minus(gpu_formula *f, gpu_node *a, gpu_node *b) {

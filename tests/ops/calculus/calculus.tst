@@ -13,6 +13,18 @@
 %! endfor
 %! assert_like_host (@gradient, {[1, Inf, 3; NaN, 5, 6]}, 0, 1, 2);
 
+%!test # a large gradient has the same bits, and fuses with the work on it
+%! seed_random (22);
+%! for x = {randn(131, 127), randn(2, 9001, "single"), randn(31, 2, 301), randn(20001, 1, "single")}
+%!   x{1}([1, 40, end]) = [-0, Inf, realmax(class (x{1}))];
+%!   for spacing = {{}, {0.3}, {-2}}
+%!     assert_like_host (@gradient, [x, spacing{1}], 0, 1, sum (size (x{1}) > 1));
+%!   endfor
+%! endfor
+%! assert_like_host (@(x) gradient (gradient (x + 1)'), {randn(131, 127)});
+%! g = gpuArray (randn (131, 127));
+%! assert (cost_of (@() hypot (nthargout (1:2, @gradient, g){:})).kernels, 1);
+
 %!test # the forms of gradient that Octave's file takes
 %! assert_like_host (@gradient, {int16(magic (4))}, 0, 1, 2);
 %! assert_like_host (@gradient, {magic(4), single(2)});
