@@ -97,6 +97,19 @@ GPU_SCALAR void store_total(const arguments &p, index_t result, total own) {
 #define FOR_RESULTS(r) _Pragma("unroll") for (int r = 0; r < EACH; r++)
 #define FOR_POINTS(u) _Pragma("unroll") for (int u = 0; u < UNROLL; u++)
 
+// Takes point u of a round into each of the thread's totals.
+GPU_SCALAR void take_point(const arguments &p, const index_t (*at)[UNROLL][RANK],
+                           const loaded (*in)[UNROLL], int u, index_t place, total *own) {
+  value_t values[EACH], *unused;
+#ifdef TRIES_QUICKLY
+  bool is_sure = true;
+  FOR_RESULTS(r) values[r] = compute(p, at[r][u], in[r][u], unused, is_sure);
+  if (!is_sure)
+#endif
+    FOR_RESULTS(r) values[r] = compute(p, at[r][u], in[r][u], unused);
+  FOR_RESULTS(r) own[r] = merge(own[r], alone(values[r], place));
+}
+
 extern "C" __global__ void __launch_bounds__(THREADS) fused_reduce(const arguments p) {
   const int lanes = p.lanes, splits = p.splits, lane_bits = __ffs(lanes) - 1;
   const int width = THREADS >> lane_bits, spacing = LANES_ADJACENT ? 1 : width;
@@ -128,21 +141,27 @@ extern "C" __global__ void __launch_bounds__(THREADS) fused_reduce(const argumen
     }
     if (!HAS_FIXED_LOADS)
       keep_loads_together();
-    value_t *unused;
-    FOR_RESULTS(r) {
 #ifdef SUMS_SINGLES
+    FOR_RESULTS(r) {
+      value_t *unused;
       f32 terms[UNROLL][PARTS];
       FOR_POINTS(u)
       narrow(compute(p, at[r][u], in[r][u], unused), first + u * lanes <= last, terms[u]);
       add_singles(sums[r], terms, own[r].value);
-#else
-      FOR_POINTS(u) {
-        const index_t place = first + u * lanes;
-        const total merged = merge(own[r], alone(compute(p, at[r][u], in[r][u], unused), place));
-        own[r] = place <= last ? merged : own[r];
-      }
-#endif
     }
+#elif EACH > 1
+    // One branch costs less than a selection for each result.
+    FOR_POINTS(u) {
+      if (first + u * lanes <= last)
+        take_point(p, at, in, u, first + u * lanes, own);
+    }
+#else
+    FOR_POINTS(u) {
+      total merged = own[0];
+      take_point(p, at, in, u, first + u * lanes, &merged);
+      own[0] = first + u * lanes <= last ? merged : own[0];
+    }
+#endif
   }
   FOR_RESULTS(r) {
 #ifdef SUMS_SINGLES

@@ -135,6 +135,23 @@
 %!  pull = along + 2 * across + 1;
 %!endfunction
 
+%!function y = rewritten_columns (x)
+%!  [a, b, row] = deal (x(:, 2), x(:, 2), x(3, :));
+%!  a(7) = -1;
+%!  later = x(:, 2) + x(:, 1);
+%!  x(:, 1) = b;
+%!  x(3, 2) = -2;
+%!  y = [a, b, later, x(:, 1), x(:, 2), x(:, 3) + x(3, :)(2) * row(2)];
+%!endfunction
+
+%!test # a column that is named twice gives two values
+%! seed_random (24);
+%! checked_cost (@(x) rewritten_columns (x + 1), randi (99, 20011, 3));
+%! checked_cost (@rewritten_columns, randi (99, 20011, 3));
+%! for place = {0, 4, 1.5, NaN}
+%!   assert_like_host (@(x) x(:, place{1}), {ones(20011, 3)});
+%! endfor
+
 %!test # sums over all pairs share a pass, and store no matrix
 %! seed_random (4);
 %! for type = {"double", "single"}
@@ -160,6 +177,23 @@
 %!     checked_cost (@(x, y) nthargout (2, @min, abs (x - y), [], 2), x, y);
 %!     checked_cost (@(x, y) sum (mod (x' + y', 3) .^ 3), x, y);
 %!     checked_cost (@(x, y) any (x == y, 2), x, y);
+%!   endfor
+%! endfor
+
+%!test # its quotients and roots of singles are correctly rounded
+%! seed_random (23);
+%! ## Sums of these are exact in double precision.
+%! [x, y] = deal (1 + rand (1501, 1, "single"), 1 + rand (1, 2903, "single"));
+%! checked_cost (@(x, y) sum (double (x ./ y), 2), x, y);
+%! checked_cost (@(x, y) sum (double (sqrt (abs (x .* y))), 2), x, y);
+%! ends = single ([0; -0; 1e-45; 1e-39; 2e-38; 3e-31; 2e-30; 1; 8e37; 3e38; Inf; NaN]);
+%! x = [ends; pow2(x, randi ([-149, 126], size (x)))];
+%! y(1:numel (ends)) = -ends;
+%! for f = {@rdivide, @(x, y) 1 ./ (x ./ y), @(x, y) sqrt (abs (x .* y))}
+%!   for k = 1:numel (ends) + 2
+%!     picks = gpuArray (single ((1:numel (y)) == k));
+%!     terms = @(x, y) merge (picks > 0 & true (size (x)), f{1} (x, y), single (0));
+%!     assert_same (gather (sum (terms (gpuArray (x), gpuArray (y)), 2)), f{1} (x, y(k)) + 0);
 %!   endfor
 %! endfor
 

@@ -210,11 +210,29 @@ static void write_in_exponents(const gpu_program *program, kernel_form *form) {
   }
 }
 
+const char *cuda_quick_function(const gpu_step *step) {
+  if (step->kind != GPU_STEP_PRIMITIVE || step->type != GPU_SINGLE)
+    return NULL;
+  const gpu_op op = gpu_primitives[step->source].op;
+  return op == GPU_OP_DIVIDE ? "quick_quotient" : op == GPU_OP_SQRT ? "quick_root" : NULL;
+}
+
+// A value that is not sure must not choose what is read.
+static bool can_try_quickly(const kernel_form *form) {
+  bool gains = false, takes = false;
+  for (const gpu_step *step = form->steps; step < form->steps + form->step_count; step++) {
+    gains |= cuda_quick_function(step) != NULL;
+    takes |= step->kind == GPU_STEP_TAKE;
+  }
+  return gains && !takes && form->results_each > 1 && !form->sums_singles;
+}
+
 static void share_loads(const gpu_program *program, kernel_form *form) {
   const step_costs costs = costs_of(form);
   form->results_each = costs.words <= 8 && costs.weight <= 64 ? 4 : costs.weight <= 128 ? 2 : 1;
   form->unroll = costs.weight <= 16 ? 2 : 1;
   form->lanes_adjacent = false;
+  form->tries_quickly = can_try_quickly(form);
   write_in_exponents(program, form);
 }
 

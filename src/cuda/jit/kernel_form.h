@@ -42,7 +42,8 @@ typedef struct {
   uint8_t results_each; // of a thread of a reduction; several share what it loads
   uint8_t across;       // the dimension along which staged loads are contiguous, or 0 for none
   uint8_t layout, output_count, turn_count;
-  bool sums_singles; // in pairs of singles, as the card is slow in double precision
+  bool sums_singles;  // in pairs of singles, as the card is slow in double precision
+  bool tries_quickly; // it first takes quotients and roots from kernels/expr/quick_singles.cuh
   bool has_margins;
   uint8_t product_tile;
   bool runs_along_depth[2]; // in memory, for each factor of a product
@@ -61,6 +62,9 @@ static inline size_t kernel_form_bytes(const kernel_form *form) {
 static inline stride_kind kernel_stride(const kernel_form *form, int access, int d) {
   return form->strides[access] >> 2 * d & 3;
 }
+
+// The function of kernels/expr/quick_singles.cuh that can stand for a step, or NULL.
+const char *cuda_quick_function(const gpu_step *step);
 
 // The step that computes one of the results.
 static inline int kernel_output_step(const kernel_form *form, int k) {

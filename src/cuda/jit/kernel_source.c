@@ -60,8 +60,9 @@ static void write_loads(FILE *out, const kernel_form *form, bool staged) {
   fprintf(out, "}\n");
 }
 
-static void write_step(FILE *out, const kernel_form *form, int s) {
+static void write_step(FILE *out, const kernel_form *form, int s, bool is_quick) {
   const gpu_step *step = &form->steps[s];
+  const char *quick = is_quick ? cuda_quick_function(step) : NULL;
   const uint16_t *of = step->operands;
   fprintf(out, "  const %s v%d = ", name_of(step->type), s);
   switch ((gpu_step_kind)step->kind) {
@@ -85,13 +86,40 @@ static void write_step(FILE *out, const kernel_form *form, int s) {
     fprintf(out, ")");
     break;
   case GPU_STEP_PRIMITIVE:
-    fprintf(out, "step%d(v%d", s, of[0]);
+    if (quick)
+      fprintf(out, "%s(v%d", quick, of[0]);
+    else
+      fprintf(out, "step%d(v%d", s, of[0]);
     if (gpu_primitives[step->source].b != GPU_NO_TYPE)
       fprintf(out, ", v%d", of[1]);
-    fprintf(out, ")");
+    fprintf(out, "%s)", quick ? ", is_sure" : "");
     break;
   }
   fprintf(out, ";\n");
+}
+
+static void write_compute(FILE *out, const kernel_form *form, bool is_quick) {
+  if (is_quick)
+    fprintf(out, "#define TRIES_QUICKLY\n#include \"kernels/expr/quick_singles.cuh\"\n");
+  fprintf(out,
+          "GPU_SCALAR value_t compute(const arguments &p, const index_t *at, "
+          "const loaded &in, value_t *&place%s) {\n",
+          is_quick ? ", bool &is_sure" : "");
+  for (int s = 0; s <= form->step_count - form->output_count; s++)
+    write_step(out, form, s, is_quick);
+  if (has_listed_results(form)) {
+    fprintf(out, "  return {");
+    for (int k = 0; k < form->output_count; k++)
+      fprintf(out, "v%d, ", kernel_output_step(form, k));
+    fprintf(out, "};\n}\n");
+    return;
+  }
+  fprintf(out, "  place = global<value_t>(p, 0) + (");
+  if (form->position_step >= 0)
+    fprintf(out, "v%d", form->position_step);
+  else
+    write_offset(out, form, 0);
+  fprintf(out, ");\n  return v%d;\n}\n", form->value_step);
 }
 
 static void write_expression(FILE *out, const kernel_form *form) {
@@ -107,23 +135,9 @@ static void write_expression(FILE *out, const kernel_form *form) {
       snprintf(name, sizeof name, "step%d", s);
       cuda_write_primitive(out, name, form->steps[s].source);
     }
-  fprintf(out, "GPU_SCALAR value_t compute(const arguments &p, const index_t *at, "
-               "const loaded &in, value_t *&place) {\n");
-  for (int s = 0; s <= form->step_count - form->output_count; s++)
-    write_step(out, form, s);
-  if (has_listed_results(form)) {
-    fprintf(out, "  return {");
-    for (int k = 0; k < form->output_count; k++)
-      fprintf(out, "v%d, ", kernel_output_step(form, k));
-    fprintf(out, "};\n}\n");
-    return;
-  }
-  fprintf(out, "  place = global<value_t>(p, 0) + (");
-  if (form->position_step >= 0)
-    fprintf(out, "v%d", form->position_step);
-  else
-    write_offset(out, form, 0);
-  fprintf(out, ");\n  return v%d;\n}\n", form->value_step);
+  write_compute(out, form, false);
+  if (form->tries_quickly)
+    write_compute(out, form, true);
 }
 
 // A reduction whose running total is one value: how to combine two, and how to store the last.

@@ -134,10 +134,14 @@ static int64_t splits_in_time(gpu_scope *scope, const kernel_form *form, double 
 
 // Where arithmetic sets the pace, a multiprocessor with one block more than another ends that much
 // later. Several waves even that out, if each block still has enough to do.
-static int64_t blocks_wanted(const kernel_form *form, int64_t resident, int64_t all_rounds) {
-  enum { MOST_WAVES = 4, FEWEST_ROUNDS = 100 };
-  const int64_t waves = form->results_each > 1 ? all_rounds / resident / FEWEST_ROUNDS : 1;
-  return resident * gpu_max(gpu_min(waves, MOST_WAVES), 1);
+static int64_t blocks_wanted(const kernel_form *form, int64_t resident, int64_t groups,
+                             int64_t rounds) {
+  enum { MOST_WAVES = 4, USUAL_ROUNDS = 100, FEWEST_ROUNDS = 40 };
+  if (form->results_each == 1)
+    return resident;
+  const int64_t rounds_each = groups * rounds / resident;
+  const bool is_uneven = resident % groups > resident / 8 && rounds_each >= 2 * FEWEST_ROUNDS;
+  return resident * gpu_max(gpu_min(rounds_each / USUAL_ROUNDS, MOST_WAVES), is_uneven ? 2 : 1);
 }
 
 static gpu_status launch_reduction(gpu_scope *scope, const gpu_program *program,
@@ -148,7 +152,7 @@ static gpu_status launch_reduction(gpu_scope *scope, const gpu_program *program,
   const int64_t worth_splitting = program->length / ((int64_t)lanes * form->unroll * 4);
   const int64_t rounds = gpu_ceil_div(program->length, (int64_t)lanes * form->unroll);
   const double group_work = (double)rounds * form->unroll * lanes * width * kernel.point_work;
-  const int64_t blocks = blocks_wanted(form, kernel.resident_blocks, groups * rounds);
+  const int64_t blocks = blocks_wanted(form, kernel.resident_blocks, groups, rounds);
   const int64_t splits = gpu_max(gpu_min(blocks / groups, worth_splitting),
                                  splits_in_time(scope, form, group_work, rounds));
   const grid_piece largest = piece_in_time(scope, groups, splits, group_work / (double)splits);
