@@ -12,6 +12,7 @@
 
 // The registers that a thread can give to its part of a column, and the most threads with so many.
 enum { MOST_HELD_BYTES = 288, LARGEST_TEAM = 576 };
+enum { FEW_HELD_BYTES = 176, LARGEST_LIGHT_TEAM = 704 };
 // On the CPU, larger pages are quicker a column at a time.
 enum { LARGEST_CPU_SIDE = 24 };
 enum { MANY_PAGES = 512 };
@@ -70,7 +71,8 @@ static gpu_team_shape team_for(gpu_scope *scope, const gpu_qr_job *job) {
     const int held = held_by(job->rows, lanes), threads = gpu_team_of(widest * lanes);
     const int64_t cost = threads * (gpu_ceil_div(job->rows, lanes) + STEP_COST);
     if (held <= gpu_min(MOST_HELD_BYTES / size + (size > 8 ? 2 : 0), GPU_MOST_HELD) &&
-        threads <= LARGEST_TEAM && cost < least) {
+        threads <= (held * size <= FEW_HELD_BYTES ? LARGEST_LIGHT_TEAM : LARGEST_TEAM) &&
+        cost < least) {
       best = (gpu_team_shape){threads, .fixed = {lanes, held}};
       least = cost;
     }
@@ -85,11 +87,17 @@ bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job) {
 // A kernel that fits one size exactly, and gives the same bits. A team waits for one thread at each
 // step, so a multiprocessor should have room for a second.
 static gpu_team_shape exact_team(const gpu_qr_job *job, gpu_team_shape shape) {
-  enum { EIGHT_WARPS = 256, TWELVE_WARPS = 384, MOST_BYTES_FOR_TWO = 192 };
+  enum { EIGHT_WARPS = 256, TWELVE_WARPS = 384, MOST_BYTES_FOR_TWO = 192, SMALL_TEAM = 4 };
   shape.fixed[1] = (int)gpu_ceil_div(job->rows, shape.fixed[0]);
   if (shape.threads > EIGHT_WARPS && shape.threads <= TWELVE_WARPS &&
       shape.fixed[1] * gpu_dtype_size(job->type) <= MOST_BYTES_FOR_TWO)
     shape.fewest_blocks = 2;
+  // With a thread for each of five columns, three of a team's eight would be idle.
+  if (shape.fixed[0] == 1 && shape.threads > SMALL_TEAM && !gpu_is_complex(job->type) &&
+      gpu_max(job->rows, widest_of(job)) <= 3 * SMALL_TEAM) {
+    shape.threads = SMALL_TEAM;
+    shape.owned = (int)gpu_ceil_div(widest_of(job), SMALL_TEAM);
+  }
   shape.fixed[3] = job->rows == job->columns ? (int)job->rows : 0;
   return shape;
 }

@@ -115,10 +115,14 @@
 %!     check_pivoted (random_array ([sz.', 2], type{1}), true);
 %!   endfor
 %! endfor
+%! for A = {randn(176, 176, 2, "single"), randn(177, 170, 2, "single"), randn(160, 88, 2)}
+%!   check_pivoted (A{1}, false);
+%! endfor
 
 %!testif ; using_cuda () # many pages get a kernel for their size, with the same bits
 %! seed_random (12);
-%! for A = {randn(9, 9, 2, "single"), randn(7, 3, 2), randn(5, 11, 2), randn(90, 90, 2)}
+%! for A = {randn(9, 9, 2, "single"), randn(7, 3, 2), randn(5, 11, 2), randn(12, 5, 2), ...
+%!          randn(90, 90, 2)}
 %!   [few{1:3}] = gpu_qr (gpuArray (A{1}), "vector");
 %!   [many{1:3}] = gpu_qr (repmat (gpuArray (A{1}), 1, 1, 300), "vector");
 %!   assert (isequal (many, cellfun (@(x) repmat (x, 1, 1, 300), few, "UniformOutput", false)));

@@ -36,6 +36,25 @@
 %!                         graded (1300, 2900, 30, 0, 1)));
 %! check_pivoted (graded (3300, 3300, 3300, 3, single (1)));
 
+%!test # very wide, so that the pivots are sought among the longest columns
+%! gpurng (12);
+%! check_pivoted (graded (500, 12000, 500, 0, 1));
+%! check_pivoted (graded (900, 7000, 900, 14, 1));
+%! check_pivoted (complex (graded (400, 30000, 90, 3, single (1)),
+%!                         graded (400, 30000, 90, 3, single (1))));
+%! check_pivoted (graded (16, 400000, 16, 0, 1));
+%! A = complex (graded (600, 9000, 600, 0, 1), graded (600, 9000, 600, 0, 1));
+%! check_pivoted (A ./ vecnorm (A));
+%! A = real (A) .* 10 .^ (100 * cos (1:columns (A)));
+%! check_pivoted (A);
+%! I = repmat (eye (sized (600), "gpuArray"), 1, 16);
+%! assert_same (check_pivoted (I), 1:columns (I));
+%! assert_same (check_pivoted (0 * I), 1:columns (I));
+%! A(7, 9) = NaN;
+%! [~, R, p] = gpu_qr (A, "vector");
+%! assert (gather (isnan (R(1))));
+%! assert_same (gather (sort (p)), 1:columns (A));
+
 %!test # ties, zeros, ill-conditioned triangles and NaN
 %! n = sized (2300);
 %! I = eye (n, "gpuArray");
@@ -49,7 +68,7 @@
 
 %!test # many pages, among which some must be factored again
 %! gpurng (13);
-%! for sz = [330, 300, 150; 290, 400, 100; 700, 600, 30]'
+%! for sz = [230, 200, 200; 330, 300, 150; 290, 400, 100; 700, 600, 30]'
 %!   for type = {"double", "complex single"}
 %!     [m, n, pages] = deal (sz(1), sz(2), merge (using_cuda (), sz(3), 12));
 %!     A = randn (m, n, pages, "like", gpuArray (random_array ([1, 1], type{1})));

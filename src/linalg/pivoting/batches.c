@@ -10,7 +10,7 @@
 
 // A team does a smaller page sooner, since much of it stays in the team's near memory.
 bool gpu_suits_batches(gpu_scope *scope, const gpu_qr_job *job) {
-  enum { LEAST_STEPS = 145, PAGES_IN_CACHE = 64 };
+  enum { LEAST_STEPS = 145, PAGES_IN_CACHE = 100 };
   const int64_t m = job->rows, n = job->columns,
                 cached = gpu_backend_of(scope)->pages->cached_bytes;
   const int64_t bytes = m * n * (int64_t)gpu_dtype_size(job->type);

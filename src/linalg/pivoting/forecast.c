@@ -1,84 +1,66 @@
 #include "linalg/pivoting/forecast.h"
 
-#include "backend/linalg_steps.h"
 #include "backend/pages_steps.h"
 #include "linalg/page_work.h"
+#include "linalg/pivoting/shortlist.h"
+#include "runtime/device.h"
 #include "runtime/launch.h"
 #include "runtime/transfer.h"
 
-#define TEAM_KERNEL pivot_gram
-#define TEAM_BODY "math/linalg/gram_body.h"
-#define TEAM_JOB gpu_gram_job
-#define TEAM_SAMPLE .threads = 32
-#define TEAM_TYPES (TEAM_F64 | TEAM_C64)
-#include "backend/team_kernel.h"
+// A wrong pivot costs a page on its own another round, so it stops while its pivots are still sure.
+// If it falls steeply, there are few steps that could go wrong, and it goes as far as a batch does.
+#define SURE_SHARE 0x1p-20
+#define LIKELY_SHARE 0x1p-36
+enum { FEW_STEPS = 256 };
+// With more columns than this for each row, A'*A costs more than shortlists do.
+enum { WIDE = 4 };
 
-enum { THREADS = 32, LONG_PANEL = 256, TURNED_PANEL = 64, CPU_PANEL = 32 };
-// So many columns fill a card with a thread each.
-enum { MANY_LINES = 1 << 14 };
-
-static gpu_dtype wide_type(const gpu_gram_job *job) {
-  return gpu_float_type(false, gpu_is_complex(job->type));
+// A longer panel has more to read at each step, and a shorter one more passes over `gram`.
+static void choose_panel(gpu_scope *scope, gpu_gram_job *job) {
+  enum { LONG_PANEL = 256, SHORT_PANEL = 32, MOST_COLUMNS_FOR_SHORT = 512 };
+  // So many columns keep a card busy with a thread each.
+  enum { MANY_LINES = 1 << 14, LARGEST_TEAM = 1024 };
+  const bool has_teams = gpu_backend_of(scope)->pages->has_teams;
+  job->is_panel_turned = job->pages > 1 && (!has_teams || job->columns <= LARGEST_TEAM ||
+                                            job->columns >= MANY_LINES / job->pages);
+  if (has_teams && !job->is_panel_turned)
+    job->panel_rows = LONG_PANEL;
+  else
+    job->panel_rows = SHORT_PANEL * (has_teams && job->columns > MOST_COLUMNS_FOR_SHORT ? 2 : 1);
 }
 
-static int64_t lines_of(const gpu_gram_job *job) {
-  return (int64_t)job->columns * job->pages;
-}
-
-static gpu_status run_stage(gpu_scope *scope, gpu_gram_job *job, gpu_gram_stage stage) {
-  job->stage = stage;
-  const bool scales = stage == GPU_GRAM_SCALE;
-  const gpu_teams teams = {wide_type(job), lines_of(job),
-                           .work = scales ? job->rows : job->in_panel + 1,
-                           .shape = {.threads = job->is_panel_turned && !scales ? 1 : THREADS}};
-  return GPU_RUN_TEAMS(scope, teams, job);
-}
-
-// gram = x' * x, or gram -= x' * x. What is turned holds x'.
-static gpu_status square(gpu_scope *scope, const gpu_gram_job *job, const void *x, int64_t rows,
-                         bool is_turned, bool subtracts) {
-  const int64_t n = job->columns, stride = is_turned ? n : rows;
-  const gpu_gemm_factor adjoint = {x, stride, rows * n, GPU_ADJOINT},
-                        stored = {x, stride, rows * n, GPU_AS_STORED};
-  return GPU_LAUNCH(scope, linalg->multiply_add,
-                    &(gpu_gemm_job){wide_type(job), n, n, rows, job->pages,
-                                    is_turned ? stored : adjoint, is_turned ? adjoint : stored,
-                                    job->gram, n, n * n, subtracts ? -1 : 1, subtracts});
-}
-
-static gpu_status start(gpu_scope *scope, gpu_gram_job *job) {
-  const int64_t lines = lines_of(job);
-  const size_t size = gpu_dtype_size(wide_type(job));
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->rows, size, &job->scaled));
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->columns, size, &job->gram));
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines, sizeof *job->wholes, &job->wholes));
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines, sizeof *job->rests, &job->rests));
-  GPU_TRY(gpu_zeroed_scratch(scope, lines * job->panel_rows, size, &job->panel));
-  GPU_TRY(gpu_zeroed_scratch(scope, lines, sizeof *job->taken_at, &job->taken_at));
-  GPU_TRY(gpu_zeroed_scratch(scope, lines + job->pages, sizeof *job->bests, &job->bests));
-  GPU_TRY(run_stage(scope, job, GPU_GRAM_SCALE));
-  GPU_TRY(square(scope, job, job->scaled, job->rows, false, false));
-  return run_stage(scope, job, GPU_GRAM_START);
+static gpu_status take_panel(gpu_scope *scope, gpu_gram_job *job, int count) {
+  if (job->is_panel_turned) {
+    job->in_panel = count;
+    GPU_TRY(gpu_fill_panels(scope, job));
+    job->step += count;
+    return GPU_OK;
+  }
+  for (job->in_panel = 0; job->in_panel < count; job->in_panel++, job->step++)
+    GPU_TRY(gpu_run_gram_stage(scope, job, GPU_GRAM_STEP));
+  return GPU_OK;
 }
 
 static gpu_status take_steps(gpu_scope *scope, gpu_gram_job *job) {
-  const int64_t steps = gpu_min(job->rows, job->columns);
+  const int steps = (int)gpu_min(job->rows, job->columns);
   unsigned long long *bests = NULL;
+  choose_panel(scope, job);
+  GPU_TRY(gpu_zeroed_scratch(scope, (int64_t)job->columns * job->pages * job->panel_rows,
+                             gpu_dtype_size(gpu_gram_type(job)), &job->panel));
   GPU_TRY(gpu_scratch(scope, GPU_HOST, job->pages, sizeof *bests, &bests));
-  for (; job->step < steps; job->step++) {
-    job->in_panel = job->step % job->panel_rows;
-    if (job->in_panel == 0 && job->step > 0) {
-      GPU_TRY(gpu_download(scope, bests, job->bests + (int64_t)job->step * job->pages,
-                           job->pages * sizeof *bests));
-      bool goes_on = false;
-      for (int page = 0; page < job->pages; page++)
-        goes_on |= bests[page] != 0;
-      if (!goes_on)
-        break;
-      GPU_TRY(square(scope, job, job->panel, job->panel_rows, job->is_panel_turned, true));
-    }
-    GPU_TRY(run_stage(scope, job, GPU_GRAM_STEP));
-    GPU_TRY(gpu_let_interrupt_after(scope, job->step, job->panel_rows * lines_of(job)));
+  GPU_TRY(gpu_start_gram(scope, job));
+  for (bool goes_on = true; goes_on;) {
+    if (job->step > 0)
+      GPU_TRY(gpu_deduct_panel(scope, job));
+    if (job->pages == 1 && job->step >= FEW_STEPS)
+      job->least_share = SURE_SHARE;
+    GPU_TRY(take_panel(scope, job, (int)gpu_min(job->panel_rows, steps - job->step)));
+    GPU_TRY(gpu_download(scope, bests, job->bests + (int64_t)job->step * job->pages,
+                         job->pages * sizeof *bests));
+    GPU_TRY(gpu_check_interrupt(scope));
+    goes_on = false;
+    for (int page = 0; page < job->pages; page++)
+      goes_on |= bests[page] != 0 && job->step < steps;
   }
   return GPU_OK;
 }
@@ -93,25 +75,22 @@ static int order_columns(const int *taken_at, int count, int *order) {
   return taken;
 }
 
-// A page on its own can go on in another round, so it stops while its pivots are still sure.
 static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int64_t *foreseen) {
   const int64_t n = job->columns, lines = n * job->pages;
-  const bool has_teams = gpu_backend_of(scope)->pages->has_teams;
-  const bool is_turned = has_teams && lines >= MANY_LINES && job->pages > 1;
-  gpu_gram_job gram = {.panel_rows = is_turned   ? TURNED_PANEL
-                                     : has_teams ? LONG_PANEL
-                                                 : CPU_PANEL,
-                       .is_panel_turned = is_turned,
-                       .type = job->type,
+  const bool is_wide = job->pages == 1 && n > WIDE * job->rows;
+  gpu_gram_job gram = {.type = job->type,
                        .rows = (int)job->rows,
                        .columns = (int)n,
                        .pages = (int)job->pages,
-                       .least_share = job->pages > 1 ? 0x1p-36 : 0x1p-20,
+                       .least_share = is_wide ? SURE_SHARE : LIKELY_SHARE,
                        .a = job->a,
                        .column_stride = job->column_stride,
                        .sizes = job->sizes};
-  GPU_TRY(start(scope, &gram));
-  GPU_TRY(take_steps(scope, &gram));
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->rows, gpu_dtype_size(gpu_gram_type(&gram)),
+                      &gram.scaled));
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines, sizeof *gram.wholes, &gram.wholes));
+  GPU_TRY(gpu_run_gram_stage(scope, &gram, GPU_GRAM_SCALE));
+  GPU_TRY((is_wide ? gpu_take_steps_by_shortlists : take_steps)(scope, &gram));
   int *taken_at = NULL;
   GPU_TRY(gpu_scratch(scope, GPU_HOST, lines, sizeof *taken_at, &taken_at));
   GPU_TRY(gpu_download(scope, taken_at, gram.taken_at, lines * sizeof *taken_at));

@@ -21,6 +21,7 @@ GPU_KERNEL(check_pivots, GPU_FLOATS,
              const double scale = 1 / job->sizes[i - row + job->order[i]];
              double rest = 0;
              int64_t wrong = 0;
+             GPU_UNROLL(8)
              for (int64_t j = row < job->pivots ? row : job->rows - 1; j >= 0; j--) {
                const T x = r[row * job->rows + j];
                const double re = gpu_re(x) * scale, im = gpu_im(x) * scale;

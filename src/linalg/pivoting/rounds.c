@@ -9,7 +9,7 @@
 #include "runtime/launch.h"
 #include "runtime/transfer.h"
 
-// A round covers three decades of the diagonal, so only a strangely graded page needs more.
+// A round covers three or more decades of the diagonal, so only a strangely graded page needs more.
 enum { MOST_ROUNDS = 8 };
 
 // A = Q * R, where only the first `done` columns of R are triangular yet.
@@ -40,7 +40,7 @@ static gpu_status place(gpu_scope *scope, gpu_dtype type, int64_t rows, int64_t 
 
 bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job) {
   const int64_t m = job->r_rows, n = job->columns;
-  return n <= 4 * m && m <= 2 * n && job->rows <= INT32_MAX / 4 &&
+  return m <= 2 * n && gpu_max(job->rows, n) <= INT32_MAX / 4 &&
          m * n >= gpu_backend_of(scope)->pages->cached_bytes / (int64_t)gpu_dtype_size(job->type);
 }
 

@@ -1,5 +1,5 @@
 // Cholesky's method with pivoting on A'*A, which takes the columns in the order that pivoted QR of
-// A would. Each column has a team, and each step is a launch. All is in double precision.
+// A would. All is in double precision.
 #pragma once
 
 #include "math/kernel/team_call.h"
@@ -9,7 +9,7 @@ typedef enum { GPU_GRAM_SCALE, GPU_GRAM_START, GPU_GRAM_STEP } gpu_gram_stage;
 // Each array has a part for each page.
 typedef struct {
   int stage, step, in_panel, panel_rows;
-  bool is_panel_turned; // the panel holds its adjoint, for teams of one thread
+  bool is_panel_turned; // the panel holds its adjoint, for teams that have a page each
   gpu_dtype type;       // of a
   int rows, columns, pages;
   // Less than this share of a column's square is too much made of rounding errors to choose by.
@@ -17,11 +17,31 @@ typedef struct {
   const void *a;
   int64_t column_stride;
   void *scaled;           // the columns of a over their sizes
-  void *gram;             // of those, less the part that the earlier panels account for
+  void *gram;             // of those, less what the earlier panels account for; its upper half
   void *panel;            // the newest rows of the factor
   double *sizes;          // by column: a power of two
   double *wholes, *rests; // by column: its square, and what the steps have left of that
-  int *taken_at;          // by column: from 1, the step that took it; they start as zeros
+  int *taken_at;          // by column: from 1, the step that took it, or 0
   // By page within step, and one step more: the greatest key, or 0 once the page's steps stop.
   unsigned long long *bests;
+  unsigned long long *least_key; // optional, with a turned panel: a lesser one stops later steps
 } gpu_gram_job;
+
+// The bits of a key that tell the column.
+GPU_INLINE uint64_t gpu_last_place(const gpu_gram_job *job) {
+  return (uint64_t)gpu_ceil_power_of_two(job->columns) - 1;
+}
+
+GPU_INLINE int gpu_pivot_of(const gpu_gram_job *job, uint64_t key) {
+  return (int)(gpu_last_place(job) - (key & gpu_last_place(job)));
+}
+
+GPU_INLINE double gpu_inverse_length(const gpu_gram_job *job, int line) {
+  return job->rests[line] > 0 ? 1 / sqrt(job->rests[line]) : 0;
+}
+
+// A column whose rest is in doubt bids the most that it may have, and stops the steps if it wins.
+GPU_INLINE double gpu_bid_of(const gpu_gram_job *job, int64_t line, double rest) {
+  const double least = job->least_share * job->wholes[line];
+  return rest < least ? least : rest;
+}

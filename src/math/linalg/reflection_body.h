@@ -213,7 +213,7 @@ GPU_SCALAR void TYPED(store_q)(gpu_team *team, TYPED(tile) p, int columns, T *q)
 GPU_SCALAR void TYPED(run)(gpu_team *team, const gpu_reflection_job *job, int64_t page) {
   const int m = ORDER ? ORDER : (int)job->qr.rows, n = ORDER ? ORDER : (int)job->qr.columns;
   const int r_rows = ORDER ? ORDER : (int)job->qr.r_rows;
-  const int owners = GPU_REACH(GPU_THREADS, job->qr.q && r_rows > n ? r_rows : n);
+  const int owners = GPU_REACH(GPU_THREADS * GPU_OWNED(1), job->qr.q && r_rows > n ? r_rows : n);
   TYPED(part) parts[GPU_OWNED(owners)];
   T *weights = (T *)team->near;
   R *diagonal = (R *)(weights + n);
