@@ -51,10 +51,7 @@ endfunction()
 file(GLOB_RECURSE core_sources CONFIGURE_DEPENDS src/*.c)
 file(GLOB_RECURSE cuda_sources CONFIGURE_DEPENDS src/cuda/*.c)
 list(REMOVE_ITEM core_sources ${cuda_sources} ${PROJECT_SOURCE_DIR}/src/workers/mpi/transport.c)
-list(FILTER core_sources EXCLUDE REGEX "/src/expr/[^/]*$")
 add_library(gpu_core STATIC)
-# Every operation on a gpuArray calls many small functions of this folder, which one unit inlines.
-add_folders_as_units(gpu_core src c expr)
 target_include_directories(gpu_core PUBLIC src)
 target_compile_definitions(gpu_core PRIVATE GPU_BLAS_INT=${OCTAVE_BLAS_INT}
                            PUBLIC GPU_OCTAVE_MAJOR=${OCTAVE_MAJOR})

@@ -73,10 +73,10 @@ typedef struct {
 
 enum { GPU_MOST_TALLIED_BUFFERS = 8 };
 
-// What expr/tally.h has counted since it was last cleared.
+// What expr/graph.h has counted since it was last cleared.
 typedef struct {
   uint64_t clearings;
-  int steps, reads, words, weight; // as in expr/graph.h
+  int steps, reads, words, weight;
   bool has_whole_work, lacks_buffers;
   int buffer_count;
   const struct gpu_buffer *buffers[GPU_MOST_TALLIED_BUFFERS];

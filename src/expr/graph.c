@@ -3,15 +3,23 @@
 #include <string.h>
 
 #include "backend/primitive_table.h"
-#include "base/context.h"
-#include "expr/tally.h"
+
+static bool is_read(const gpu_node *node) {
+  return node->kind != GPU_NODE_CONSTANT && node->kind != GPU_NODE_PRIMITIVE &&
+         node->kind != GPU_NODE_SELECT;
+}
+
+// What a node adds to a kernel's arguments, besides its walk.
+static int extra_words_of(const gpu_node *node) {
+  return node->kind == GPU_NODE_CONSTANT ? 2 : node->kind == GPU_NODE_TURNED ? GPU_MOST_TURNS : 0;
+}
 
 static void list_operands_first(gpu_node *node, uint64_t walk, gpu_graph *graph) {
   node->last_visit = walk;
   for (int i = 0; i < 3 && node->operands[i]; i++)
     if (node->operands[i]->last_visit != walk)
       list_operands_first(node->operands[i], walk, graph);
-  graph->reads += gpu_is_read(node);
+  graph->reads += is_read(node);
   node->place = graph->count;
   graph->nodes[graph->count++] = node;
 }
@@ -65,12 +73,12 @@ bool gpu_graph_fits(const gpu_graph *graph, int rank, int most_steps) {
     return true;
   int words = 0;
   for (int place = 0; place < graph->count; place++)
-    words += gpu_extra_words(graph->nodes[place]);
+    words += extra_words_of(graph->nodes[place]);
   return graph->count <= most_steps && (arguments_fit(graph->reads, words, rank) ||
                                         arguments_fit(distinct_reads(graph), words, rank));
 }
 
-int gpu_node_weight(const gpu_node *node) {
+static int weight_of(const gpu_node *node) {
   return node->kind == GPU_NODE_PRIMITIVE ? gpu_op_weight(gpu_primitives[node->primitive].op)
          : node->work == GPU_WORK_DRAW    ? GPU_SLOW_WEIGHT
                                           : 1;
@@ -79,8 +87,39 @@ int gpu_node_weight(const gpu_node *node) {
 int gpu_graph_weight(const gpu_graph *graph) {
   int weight = 0;
   for (int place = 0; place < graph->count; place++)
-    weight += gpu_node_weight(graph->nodes[place]);
+    weight += weight_of(graph->nodes[place]);
   return weight;
+}
+
+static void add_buffer(gpu_tally *tally, const gpu_buffer *buffer) {
+  for (int k = 0; k < tally->buffer_count; k++)
+    if (tally->buffers[k] == buffer)
+      return;
+  if (tally->buffer_count < GPU_MOST_TALLIED_BUFFERS)
+    tally->buffers[tally->buffer_count++] = buffer;
+  else
+    tally->lacks_buffers = true;
+}
+
+static void add_node(gpu_tally *tally, gpu_node *node) {
+  node->tallied_at = tally->clearings + 1;
+  for (int i = 0; i < 3 && node->operands[i]; i++)
+    if (node->operands[i]->tallied_at <= tally->clearings)
+      add_node(tally, node->operands[i]);
+  tally->steps++;
+  tally->reads += is_read(node);
+  tally->words += extra_words_of(node);
+  tally->weight += weight_of(node);
+  tally->has_whole_work |= node->kind == GPU_NODE_WHOLE;
+  if (node->array)
+    add_buffer(tally, node->array->buffer);
+}
+
+const gpu_tally *gpu_add_to_tally(gpu_node *root) {
+  gpu_tally *tally = &root->context->scheduler.tally;
+  if (root->tallied_at <= tally->clearings)
+    add_node(tally, root);
+  return tally;
 }
 
 static bool has_room_for_one_more(gpu_kernel_size size) {
@@ -139,7 +178,7 @@ bool gpu_operands_fit(gpu_node *const operands[3], gpu_kernel_size *size) {
 
 void gpu_node_attach(gpu_node *node, gpu_node *const operands[3], gpu_kernel_size size) {
   node->steps = size.steps + 1;
-  node->reads = size.reads + gpu_is_read(node);
+  node->reads = size.reads + is_read(node);
   for (int i = 0; i < 3 && operands[i]; i++) {
     node->operands[i] = gpu_node_retain(operands[i]);
     gpu_list_append(&operands[i]->users, &node->as_user[i], node);

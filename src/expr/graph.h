@@ -2,6 +2,7 @@
 // others share counts once.
 #pragma once
 
+#include "base/context.h"
 #include "expr/node.h"
 
 GPU_BEGIN_C
@@ -26,19 +27,14 @@ static inline void gpu_graph_below(gpu_node *root, gpu_graph *graph) {
   gpu_graph_of(roots, graph);
 }
 
-static inline bool gpu_is_read(const gpu_node *node) {
-  return node->kind != GPU_NODE_CONSTANT && node->kind != GPU_NODE_PRIMITIVE &&
-         node->kind != GPU_NODE_SELECT;
-}
-// What a node adds to a kernel's arguments, besides its walk.
-static inline int gpu_extra_words(const gpu_node *node) {
-  return node->kind == GPU_NODE_CONSTANT ? 2 : node->kind == GPU_NODE_TURNED ? GPU_MOST_TURNS : 0;
-}
 // Whether a graph fits into a kernel over a grid of this rank, if it may have so many steps.
 bool gpu_graph_fits(const gpu_graph *graph, int rank, int most_steps);
-// Roughly how much code they make, where a sum makes 1.
-int gpu_node_weight(const gpu_node *node);
+// Roughly how much code a graph makes, where a sum makes 1.
 int gpu_graph_weight(const gpu_graph *graph);
+
+// The tally is a running total over the recipes that have been asked about lately, and so bounds
+// each of them. It counts a node once, which spares a long formula a walk at every operation.
+const gpu_tally *gpu_add_to_tally(gpu_node *root);
 
 typedef struct {
   int steps, reads; // at most

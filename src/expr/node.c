@@ -6,7 +6,6 @@
 
 #include "backend/primitive_table.h"
 #include "base/context.h"
-#include "expr/tally.h"
 #include "runtime/transfer.h"
 
 gpu_node *gpu_node_retain(gpu_node *node) {
@@ -19,6 +18,17 @@ void gpu_node_set_array(gpu_node *node, gpu_array *array) {
   node->array = gpu_array_retain(array);
   if (array)
     gpu_list_append(&array->buffer->readers, &node->as_reader, node);
+}
+
+void gpu_clear_tally(gpu_context *context) {
+  gpu_tally *tally = &context->scheduler.tally;
+  *tally = (gpu_tally){.clearings = tally->clearings + 1};
+}
+
+// The tally must not outlast a buffer that it lists, nor a recipe that it has counted.
+static void leave_tally(const gpu_node *node) {
+  if (node->tallied_at > node->context->scheduler.tally.clearings)
+    gpu_clear_tally(node->context);
 }
 
 static void drop_work(gpu_node *node) {
@@ -37,8 +47,7 @@ static void drop_recipe(gpu_node *node) {
   if (node->work != GPU_WORK_APART)
     drop_work(node);
   if (node->array) {
-    if (gpu_is_tallied(node))
-      gpu_clear_tally(node->context);
+    leave_tally(node);
     gpu_list_remove(&node->array->buffer->readers, &node->as_reader);
     gpu_array_release(node->array);
   }
@@ -195,8 +204,7 @@ bool gpu_is_known_finite(const gpu_node *node) {
 void gpu_node_replace(gpu_node *node, gpu_array *array, const gpu_walk *walk) {
   if (!walk && is_made_from_whole_numbers(node))
     array->buffer->notes.finite = true;
-  if (gpu_is_tallied(node))
-    gpu_clear_tally(node->context);
+  leave_tally(node);
   gpu_array_retain(array);
   drop_recipe(node);
   node->kind = walk ? GPU_NODE_VIEW : GPU_NODE_STORED;

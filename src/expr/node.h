@@ -104,7 +104,7 @@ struct gpu_node {
   uint64_t last_visit; // what the walks of graph.h leave behind
   int place;
   gpu_node *next_found;
-  uint64_t tallied_at; // see tally.h
+  uint64_t tallied_at; // over the tally's `clearings` while it counts there
 
   int64_t dims[GPU_MOST_DIMS];
 };
@@ -173,6 +173,8 @@ void gpu_node_set_array(gpu_node *node, gpu_array *array);
 void gpu_node_replace(gpu_node *node, gpu_array *array, const gpu_walk *walk);
 // Keeps the scheduler's lists in step with the node's kind, holders and existence.
 void gpu_node_update_lists(gpu_node *node);
+// Takes every node out of the tally of graph.h.
+void gpu_clear_tally(gpu_context *context);
 // Records that a pending value has been named, and how many bytes it hoards.
 void gpu_node_note_hoard(gpu_node *node, size_t bytes);
 

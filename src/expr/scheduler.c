@@ -4,7 +4,6 @@
 
 #include "backend/backend.h"
 #include "base/context.h"
-#include "expr/tally.h"
 
 // Below this many results, repeating a slow operation costs less than another launch.
 enum { WORTH_A_LAUNCH = 1 << 16 };

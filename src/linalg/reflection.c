@@ -87,14 +87,15 @@ bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job) {
 // A kernel that fits one size exactly, and gives the same bits. A team waits for one thread at each
 // step, so a multiprocessor should have room for a second.
 static gpu_team_shape exact_team(const gpu_qr_job *job, gpu_team_shape shape) {
-  enum { EIGHT_WARPS = 256, TWELVE_WARPS = 384, MOST_BYTES_FOR_TWO = 192, SMALL_TEAM = 4 };
+  enum { EIGHT_WARPS = 256, TWELVE_WARPS = 384, MOST_BYTES_FOR_TWO = 192 };
+  enum { SMALL_TEAM = 4, MOST_FOR_SMALL_TEAM = 12 };
   shape.fixed[1] = (int)gpu_ceil_div(job->rows, shape.fixed[0]);
   if (shape.threads > EIGHT_WARPS && shape.threads <= TWELVE_WARPS &&
       shape.fixed[1] * gpu_dtype_size(job->type) <= MOST_BYTES_FOR_TWO)
     shape.fewest_blocks = 2;
   // With a thread for each of five columns, three of a team's eight would be idle.
   if (shape.fixed[0] == 1 && shape.threads > SMALL_TEAM && !gpu_is_complex(job->type) &&
-      gpu_max(job->rows, widest_of(job)) <= 3 * SMALL_TEAM) {
+      gpu_max(job->rows, widest_of(job)) <= MOST_FOR_SMALL_TEAM) {
     shape.threads = SMALL_TEAM;
     shape.owned = (int)gpu_ceil_div(widest_of(job), SMALL_TEAM);
   }

@@ -140,7 +140,7 @@ static int64_t blocks_wanted(const kernel_form *form, int64_t resident, int64_t 
   if (form->results_each == 1)
     return resident;
   const int64_t rounds_each = groups * rounds / resident;
-  const bool is_uneven = resident % groups > resident / 8 && rounds_each >= 2 * FEWEST_ROUNDS;
+  const bool is_uneven = resident % groups > resident / 8 && rounds_each / 2 >= FEWEST_ROUNDS;
   return resident * gpu_max(gpu_min(rounds_each / USUAL_ROUNDS, MOST_WAVES), is_uneven ? 2 : 1);
 }
 
