@@ -16,17 +16,23 @@ enum { FEW_STEPS = 256 };
 enum { WIDE = 4 };
 
 // A longer panel has more to read at each step, and a shorter one more passes over `gram`.
-static void choose_panel(gpu_scope *scope, gpu_gram_job *job) {
+static int panel_rows_for(const struct gpu_pages_steps *steps, const gpu_gram_job *job) {
   enum { LONG_PANEL = 256, SHORT_PANEL = 32, MOST_COLUMNS_FOR_SHORT = 512 };
+  if (!steps->has_teams)
+    return SHORT_PANEL;
+  if (job->is_panel_turned)
+    return job->columns > MOST_COLUMNS_FOR_SHORT ? 2 * SHORT_PANEL : SHORT_PANEL;
+  const int64_t row_bytes = job->columns * (int64_t)gpu_dtype_size(gpu_gram_type(job));
+  return row_bytes * LONG_PANEL > steps->cached_bytes ? LONG_PANEL / 2 : LONG_PANEL;
+}
+
+static void choose_panel(gpu_scope *scope, gpu_gram_job *job) {
   // So many columns keep a card busy with a thread each.
   enum { MANY_LINES = 1 << 14, LARGEST_TEAM = 1024 };
-  const bool has_teams = gpu_backend_of(scope)->pages->has_teams;
-  job->is_panel_turned = job->pages > 1 && (!has_teams || job->columns <= LARGEST_TEAM ||
+  const struct gpu_pages_steps *steps = gpu_backend_of(scope)->pages;
+  job->is_panel_turned = job->pages > 1 && (!steps->has_teams || job->columns <= LARGEST_TEAM ||
                                             job->columns >= MANY_LINES / job->pages);
-  if (has_teams && !job->is_panel_turned)
-    job->panel_rows = LONG_PANEL;
-  else
-    job->panel_rows = SHORT_PANEL * (has_teams && job->columns > MOST_COLUMNS_FOR_SHORT ? 2 : 1);
+  job->panel_rows = panel_rows_for(steps, job);
 }
 
 static gpu_status take_panel(gpu_scope *scope, gpu_gram_job *job, int count) {

@@ -47,12 +47,12 @@ gpu_status gpu_fill_panels(gpu_scope *scope, const gpu_gram_job *job) {
 // turned holds x'.
 static gpu_status square(gpu_scope *scope, const gpu_gram_job *job, const void *x, int64_t rows,
                          bool is_turned, bool subtracts) {
-  enum { MOST_BANDS = 8, BAND_UNIT = 128, LEAST_BAND_ELEMENTS = 1 << 21 };
+  enum { USUAL_BANDS = 8, WIDEST_BAND = 1536, BAND_UNIT = 128, LEAST_BAND_ELEMENTS = 1 << 21 };
   const int64_t n = job->columns, stride = is_turned ? n : rows;
   const int64_t size = (int64_t)gpu_dtype_size(gpu_gram_type(job));
   const int64_t least = gpu_backend_of(scope)->pages->has_teams ? LEAST_BAND_ELEMENTS : 1;
-  const int64_t bands = gpu_max(gpu_min(n * lines_of(job) / least, MOST_BANDS), 1);
-  const int64_t width = gpu_ceil_div(n, bands * BAND_UNIT) * BAND_UNIT;
+  const int64_t bands = gpu_max(gpu_min(n * lines_of(job) / least, USUAL_BANDS), 1);
+  const int64_t width = gpu_min(gpu_ceil_div(n, bands * BAND_UNIT) * BAND_UNIT, WIDEST_BAND);
   for (int64_t first = 0; first < n; first += width) {
     const int64_t end = gpu_min(first + width, n);
     const gpu_gemm_factor all = {x, stride, rows * n, is_turned ? GPU_AS_STORED : GPU_ADJOINT};
