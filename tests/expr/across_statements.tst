@@ -185,6 +185,7 @@
 %! ## Sums of these are exact in double precision.
 %! [x, y] = deal (1 + rand (1501, 1, "single"), 1 + rand (1, 2903, "single"));
 %! checked_cost (@(x, y) sum (double (x ./ y), 2), x, y);
+%! checked_cost (@(x, y) sum (double (1 ./ (x .* y)), 2), x, y);
 %! checked_cost (@(x, y) sum (double (sqrt (abs (x .* y))), 2), x, y);
 %! ends = single ([0; -0; 1e-45; 1e-39; 2e-38; 3e-31; 2e-30; 1; 8e37; 3e38; Inf; NaN]);
 %! x = [ends; pow2(x, randi ([-149, 126], size (x)))];

@@ -196,32 +196,40 @@ static bool is_over_pairs(const gpu_program *program, const kernel_form *form) {
          program->length >= LEAST_PAIRS / program->results;
 }
 
-// The compiler then drops the tests of the exponent, which cost as much as the power.
-static void write_in_exponents(const gpu_program *program, kernel_form *form) {
+// The compiler then drops the tests of an exponent, which cost as much as the power, and half of
+// the work of 1 / x.
+static void write_in_constants(const gpu_program *program, kernel_form *form) {
   enum { MOST_HALVES = 16 };
   for (const gpu_step *step = form->steps; step < form->steps + form->step_count; step++) {
-    gpu_step *exponent = &form->steps[step->operands[1]];
-    if (step->kind != GPU_STEP_PRIMITIVE || gpu_primitives[step->source].op != GPU_OP_POWER ||
-        exponent->kind != GPU_STEP_CONSTANT || exponent->type != GPU_SINGLE)
+    if (step->kind != GPU_STEP_PRIMITIVE)
       continue;
-    const float halves = 2 * program->constants[exponent->source].singles[0];
-    if (fabsf(halves) <= MOST_HALVES && halves == floorf(halves))
-      exponent->operands[CONSTANT_HALVES] = (uint16_t)(int16_t)halves;
+    const gpu_op op = gpu_primitives[step->source].op;
+    gpu_step *constant = &form->steps[step->operands[op == GPU_OP_POWER]];
+    if (constant->kind != GPU_STEP_CONSTANT || constant->type != GPU_SINGLE)
+      continue;
+    const float halves = 2 * program->constants[constant->source].singles[0];
+    if (op == GPU_OP_POWER ? fabsf(halves) <= MOST_HALVES && halves == floorf(halves)
+                           : op == GPU_OP_DIVIDE && halves == 2)
+      constant->operands[CONSTANT_HALVES] = (uint16_t)(int16_t)halves;
   }
 }
 
-const char *cuda_quick_function(const gpu_step *step) {
+const char *cuda_quick_function(const kernel_form *form, const gpu_step *step) {
   if (step->kind != GPU_STEP_PRIMITIVE || step->type != GPU_SINGLE)
     return NULL;
   const gpu_op op = gpu_primitives[step->source].op;
-  return op == GPU_OP_DIVIDE ? "quick_quotient" : op == GPU_OP_SQRT ? "quick_root" : NULL;
+  const gpu_step *first = &form->steps[step->operands[0]];
+  const bool is_one = first->kind == GPU_STEP_CONSTANT && first->operands[CONSTANT_HALVES] == 2;
+  if (op == GPU_OP_DIVIDE)
+    return is_one ? "quick_inverse" : "quick_quotient";
+  return op == GPU_OP_SQRT ? "quick_root" : NULL;
 }
 
 // A value that is not sure must not choose what is read.
 static bool can_try_quickly(const kernel_form *form) {
   bool gains = false, takes = false;
   for (const gpu_step *step = form->steps; step < form->steps + form->step_count; step++) {
-    gains |= cuda_quick_function(step) != NULL;
+    gains |= cuda_quick_function(form, step) != NULL;
     takes |= step->kind == GPU_STEP_TAKE;
   }
   return gains && !takes && form->results_each > 1 && !form->sums_singles;
@@ -233,7 +241,7 @@ static void share_loads(const gpu_program *program, kernel_form *form) {
   form->unroll = costs.weight <= 16 ? 2 : 1;
   form->lanes_adjacent = false;
   form->tries_quickly = can_try_quickly(form);
-  write_in_exponents(program, form);
+  write_in_constants(program, form);
 }
 
 static void shape_reduction(const gpu_program *program, int double_cost, kernel_form *form) {

@@ -29,8 +29,8 @@ enum {
   LOAD_STRIDES,    // the first access with the same strides, so that they share their arithmetic
 };
 
-// A constant has no operands either. A small exponent may be written into the kernel, as this many
-// halves.
+// A constant has no operands either. A small exponent, or a numerator of 1, may be written into the
+// kernel, as this many halves.
 enum { CONSTANT_HALVES };
 
 // It is compared and hashed as bytes, up to the end of the steps in use.
@@ -64,7 +64,7 @@ static inline stride_kind kernel_stride(const kernel_form *form, int access, int
 }
 
 // The function of kernels/expr/quick_singles.cuh that can stand for a step, or NULL.
-const char *cuda_quick_function(const gpu_step *step);
+const char *cuda_quick_function(const kernel_form *form, const gpu_step *step);
 
 // The step that computes one of the results.
 static inline int kernel_output_step(const kernel_form *form, int k) {

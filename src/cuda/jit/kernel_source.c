@@ -62,7 +62,7 @@ static void write_loads(FILE *out, const kernel_form *form, bool staged) {
 
 static void write_step(FILE *out, const kernel_form *form, int s, bool is_quick) {
   const gpu_step *step = &form->steps[s];
-  const char *quick = is_quick ? cuda_quick_function(step) : NULL;
+  const char *quick = is_quick ? cuda_quick_function(form, step) : NULL;
   const uint16_t *of = step->operands;
   fprintf(out, "  const %s v%d = ", name_of(step->type), s);
   switch ((gpu_step_kind)step->kind) {
