@@ -12,6 +12,8 @@
 #include "backend/team_kernel.h"
 
 enum { PANEL = GPU_REFLECTORS_IN_PANEL, THREADS = 128 };
+// A warp has all of so short a column in flight at once.
+enum { WARP = 32, MOST_ROWS_FOR_WARP = 256 };
 
 static int64_t steps_of(const gpu_qr_job *qr) {
   return gpu_min(qr->rows, qr->columns);
@@ -23,7 +25,7 @@ static gpu_status run_stage(gpu_scope *scope, gpu_pivot_steps_job *job, gpu_pivo
   job->stage = stage;
   job->lines = (int)lines;
   const gpu_teams teams = {qr->type, qr->pages * lines, .work = 4 * qr->rows,
-                           .shape = {.threads = THREADS}};
+                           .shape = {.threads = qr->rows <= MOST_ROWS_FOR_WARP ? WARP : THREADS}};
   return GPU_RUN_TEAMS(scope, teams, job);
 }
 
