@@ -3,8 +3,7 @@
 #include <inttypes.h>
 
 #include "backend/in_turn.h"
-#include "linalg/page_products.h"
-#include "linalg/page_work.h"
+#include "backend/pages_steps.h"
 #include "linalg/pages.h"
 #include "linalg/reflection.h"
 #include "ops/convert.h"
@@ -32,86 +31,15 @@ static gpu_status factor_pages(gpu_scope *scope, const void *context, const gpu_
   return gpu_qr_in_turn(scope, &job);
 }
 
-static gpu_status pivot_round(gpu_scope *scope, gpu_page_step_job *job) {
-  GPU_TRY(gpu_work_allocate(scope, job));
-  GPU_TRY(gpu_work_lines(scope, job, GPU_PAGE_LOAD, 0, job->work.columns + job->work.extras));
-  GPU_TRY(gpu_work_factor(scope, job, true, false));
-  GPU_TRY(gpu_work_lines(scope, job, GPU_PAGE_STORE_R, 0, job->work.columns));
-  GPU_TRY(gpu_work_apply_q(scope, job, true));
-  return gpu_work_extras(scope, job, GPU_PAGE_STORE_Q);
-}
-
-// Forming Q takes a launch for each page, which many pages with few steps would not repay.
-static bool suits_steps(const gpu_qr_job *job) {
-  enum { MANY_STEPS = 256, STEPS_FOR_EACH_PAGE = 16, LONGEST_SIDE = 1 << 30 };
-  const int64_t steps = gpu_min(job->rows, job->columns);
-  return (steps >= MANY_STEPS || steps >= STEPS_FOR_EACH_PAGE * job->all_pages) &&
-         gpu_max(job->rows, job->columns) <= LONGEST_SIDE;
-}
-
-// NULL if only the back end's lines can do it.
-static gpu_pivoting_method method_for(gpu_scope *scope, const gpu_qr_job *job) {
-  const int64_t side = gpu_max(job->rows, job->columns);
-  if (gpu_team_holds_page(scope, job))
-    return gpu_reflect_pages;
-  if (gpu_suits_rounds(scope, job))
-    return gpu_pivot_in_rounds;
-  if (gpu_min(job->rows, job->columns) > 0 && side <= GPU_TALLEST_PASSING_COLUMN &&
-      gpu_suits_teams(scope, side, job->all_pages))
-    return gpu_pivot_large_pages;
-  return suits_steps(job) ? gpu_pivot_step_by_step : NULL;
-}
-
-static gpu_status pivot_by(gpu_scope *scope, const gpu_reflection_job *job,
-                           gpu_pivoting_method method) {
-  return method != gpu_pivot_in_rounds && gpu_suits_batches(scope, &job->qr)
-             ? gpu_pivot_in_batches(scope, job, method)
-             : method(scope, job);
-}
-
-// The plain factor R has the same pivots as A, and is much smaller.
-static gpu_status pivot_tall(gpu_scope *scope, const gpu_reflection_job *job,
-                             gpu_pivoting_method pivot) {
-  const gpu_qr_job *qr = &job->qr;
-  const int64_t m = qr->rows, n = qr->columns, pages = qr->pages;
-  const size_t size = gpu_dtype_size(qr->type);
-  gpu_qr_job plain = *qr;
-  gpu_reflection_job square = *job;
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, m * n * pages, size, &plain.q));
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, n * n * pages, size, &plain.r));
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, n * n * pages, size, &square.qr.q));
-  square.qr.rows = n;
-  square.qr.a = plain.r;
-  GPU_TRY(GPU_LAUNCH(scope, qr, &plain));
-  GPU_TRY(pivot_by(scope, &square, pivot));
-  return gpu_multiply_pages(scope, &(gpu_product_job){qr->type, m, n, n, pages, plain.q,
-                                                      square.qr.q, m * n, n * n, .c = qr->q});
-}
-
 static gpu_status pivot_pages(gpu_scope *scope, const void *context, const gpu_chunk *chunk) {
   gpu_reflection_job job = *(const gpu_reflection_job *)context;
   gpu_qr_job *qr = &job.qr;
-  const int64_t m = qr->rows, n = qr->columns;
   qr->pages = chunk->count;
   qr->a = chunk->data[0];
   qr->q = chunk->data[1];
   qr->r = chunk->data[2];
   job.p = chunk->data[3];
-  const gpu_qr_job square = {qr->type, n, n, .r_rows = n, .all_pages = qr->all_pages};
-  const gpu_pivoting_method whole = method_for(scope, qr);
-  const gpu_pivoting_method reduced = m > n && qr->r_rows == n ? method_for(scope, &square) : NULL;
-  const bool is_much_smaller = reduced == gpu_pivot_step_by_step && 2 * m >= 3 * n;
-  if (reduced && (reduced != whole || is_much_smaller))
-    return pivot_tall(scope, &job, reduced);
-  if (whole)
-    return pivot_by(scope, &job, whole);
-  const gpu_page_step_job steps = {.work = {.rows = m, .columns = n, .extras = qr->r_rows},
-                                   .fit = {.type = qr->type, .rows = m, .columns = n, .a = qr->a},
-                                   .q = qr->q,
-                                   .r = qr->r,
-                                   .p = job.p,
-                                   .p_is_matrix = job.p_is_matrix};
-  return gpu_work_in_rounds(scope, steps, qr->pages, pivot_round);
+  return gpu_pivot_pages(scope, &job);
 }
 
 static gpu_status new_factors(gpu_scope *scope, const gpu_array *a, bool economy, gpu_qr_job *job,

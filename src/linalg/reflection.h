@@ -8,6 +8,15 @@ static inline void *gpu_qr_element(const gpu_qr_job *qr, const void *data, int64
   return (char *)data + place * (int64_t)gpu_dtype_size(qr->type);
 }
 
+// Device memory for so many elements in each page.
+static inline gpu_status gpu_new_for_pages(gpu_scope *scope, const gpu_qr_job *qr, int64_t elements,
+                                           void **result) {
+  return gpu_scratch(scope, GPU_DEVICE, elements * qr->pages, gpu_dtype_size(qr->type), result);
+}
+
+// Pivots by whichever of the methods below suits the pages.
+gpu_status gpu_pivot_pages(gpu_scope *scope, const gpu_reflection_job *job);
+
 typedef gpu_status (*gpu_pivoting_method)(gpu_scope *scope, const gpu_reflection_job *job);
 
 // Pivots so many pages at once, each part in a scope of its own. `otherwise` is optional, and gets
@@ -19,16 +28,19 @@ gpu_status gpu_pivot_by_parts(gpu_scope *scope, const gpu_reflection_job *job, i
 bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job);
 // It pivots if the job has a P.
 gpu_status gpu_reflect_pages(gpu_scope *scope, const gpu_reflection_job *job);
-// Pivots larger pages, of up to GPU_TALLEST_PASSING_COLUMN rows and columns.
+// Pivots larger pages, each with one team.
+bool gpu_suits_large_pages(gpu_scope *scope, const gpu_qr_job *job);
+// Whether so much of a page stays in that team's near memory that no other way is quicker.
+bool gpu_page_is_mostly_near(gpu_scope *scope, const gpu_qr_job *job);
 gpu_status gpu_pivot_large_pages(gpu_scope *scope, const gpu_reflection_job *job);
 // Pivots pages of any size whose sides fit into 30 bits, with a launch for each step.
 gpu_status gpu_pivot_step_by_step(gpu_scope *scope, const gpu_reflection_job *job);
-// Pivots pages whose R is nearly square, and too large for the cache.
+// Pivots pages whose R is not tall, and too large for the cache.
 bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job);
 gpu_status gpu_pivot_in_rounds(gpu_scope *scope, const gpu_reflection_job *job);
 
-// Pivots nearly square pages that are too large for the cache together. Those of low rank are left
-// to another method.
+// Pivots nearly square or wide pages that are too large for the cache together. Those of low rank
+// are left to another method.
 bool gpu_suits_batches(gpu_scope *scope, const gpu_qr_job *job);
 gpu_status gpu_pivot_in_batches(gpu_scope *scope, const gpu_reflection_job *job,
                                 gpu_pivoting_method otherwise);

@@ -2,6 +2,7 @@
 
 #include "backend/pages_steps.h"
 #include "linalg/page_work.h"
+#include "linalg/pivoting/orders.h"
 #include "linalg/pivoting/shortlist.h"
 #include "runtime/device.h"
 #include "runtime/launch.h"
@@ -23,15 +24,16 @@ static int panel_rows_for(const struct gpu_pages_steps *steps, const gpu_gram_jo
   if (job->is_panel_turned)
     return job->columns > MOST_COLUMNS_FOR_SHORT ? 2 * SHORT_PANEL : SHORT_PANEL;
   const int64_t row_bytes = job->columns * (int64_t)gpu_dtype_size(gpu_gram_type(job));
-  return row_bytes * LONG_PANEL > steps->cached_bytes ? LONG_PANEL / 2 : LONG_PANEL;
+  return row_bytes * LONG_PANEL > steps->cached_bytes ? LONG_PANEL / 4 * 3 : LONG_PANEL;
 }
 
 static void choose_panel(gpu_scope *scope, gpu_gram_job *job) {
   // So many columns keep a card busy with a thread each.
-  enum { MANY_LINES = 1 << 14, LARGEST_TEAM = 1024 };
+  enum { MANY_LINES = 1 << 14 };
   const struct gpu_pages_steps *steps = gpu_backend_of(scope)->pages;
-  job->is_panel_turned = job->pages > 1 && (!steps->has_teams || job->columns <= LARGEST_TEAM ||
-                                            job->columns >= MANY_LINES / job->pages);
+  job->is_panel_turned =
+      job->pages > 1 && (!steps->has_teams || job->columns <= GPU_LARGEST_GRAM_TEAM ||
+                         job->columns >= MANY_LINES / job->pages);
   job->panel_rows = panel_rows_for(steps, job);
 }
 
@@ -49,41 +51,43 @@ static gpu_status take_panel(gpu_scope *scope, gpu_gram_job *job, int count) {
 
 static gpu_status take_steps(gpu_scope *scope, gpu_gram_job *job) {
   const int steps = (int)gpu_min(job->rows, job->columns);
-  unsigned long long *bests = NULL;
+  int *taken = NULL;
   choose_panel(scope, job);
   GPU_TRY(gpu_zeroed_scratch(scope, (int64_t)job->columns * job->pages * job->panel_rows,
                              gpu_dtype_size(gpu_gram_type(job)), &job->panel));
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, job->pages, sizeof *bests, &bests));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, job->pages, sizeof *taken, &taken));
   GPU_TRY(gpu_start_gram(scope, job));
-  for (bool goes_on = true; goes_on;) {
-    if (job->step > 0)
-      GPU_TRY(gpu_deduct_panel(scope, job));
+  for (;;) {
     if (job->pages == 1 && job->step >= FEW_STEPS)
       job->least_share = SURE_SHARE;
     GPU_TRY(take_panel(scope, job, (int)gpu_min(job->panel_rows, steps - job->step)));
-    GPU_TRY(gpu_download(scope, bests, job->bests + (int64_t)job->step * job->pages,
-                         job->pages * sizeof *bests));
+    if (job->step == steps)
+      return GPU_OK;
+    GPU_TRY(gpu_download(scope, taken, job->taken, job->pages * sizeof *taken));
     GPU_TRY(gpu_check_interrupt(scope));
-    goes_on = false;
+    bool goes_on = false;
     for (int page = 0; page < job->pages; page++)
-      goes_on |= bests[page] != 0 && job->step < steps;
+      goes_on |= taken[page] == job->step;
+    if (!goes_on)
+      return GPU_OK;
+    GPU_TRY(gpu_deduct_panel(scope, job));
   }
-  return GPU_OK;
 }
 
-// Gives how many were taken.
-static int order_columns(const int *taken_at, int count, int *order) {
-  int taken = 0;
-  for (int c = 0; c < count; c++)
-    taken += taken_at[c] > 0;
-  for (int c = 0, next = taken; c < count; c++)
-    order[taken_at[c] > 0 ? taken_at[c] - 1 : next++] = c;
-  return taken;
+bool gpu_is_flat(int64_t rows, int64_t columns) {
+  return columns > WIDE * rows;
 }
 
-static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int64_t *foreseen) {
+// A launch for each step takes longer with each column, and with its rows beyond a warp's.
+bool gpu_suits_shortlists(int64_t rows, int64_t columns, int64_t pages) {
+  enum { MANY_COLUMNS = 8192, MANY_ELEMENTS = 1 << 20 };
+  return rows > 0 && gpu_is_flat(rows, columns) &&
+         (columns * pages >= MANY_COLUMNS || rows * columns * pages >= MANY_ELEMENTS);
+}
+
+static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int *foreseen) {
   const int64_t n = job->columns, lines = n * job->pages;
-  const bool is_wide = job->pages == 1 && n > WIDE * job->rows;
+  const bool is_wide = gpu_is_flat(job->rows, n);
   gpu_gram_job gram = {.type = job->type,
                        .rows = (int)job->rows,
                        .columns = (int)n,
@@ -92,20 +96,17 @@ static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int64_
                        .a = job->a,
                        .column_stride = job->column_stride,
                        .sizes = job->sizes};
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->rows, gpu_dtype_size(gpu_gram_type(&gram)),
-                      &gram.scaled));
+  if (!is_wide)
+    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->rows, gpu_dtype_size(gpu_gram_type(&gram)),
+                        &gram.scaled));
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines, sizeof *gram.wholes, &gram.wholes));
   GPU_TRY(gpu_run_gram_stage(scope, &gram, GPU_GRAM_SCALE));
   GPU_TRY((is_wide ? gpu_take_steps_by_shortlists : take_steps)(scope, &gram));
-  int *taken_at = NULL;
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, lines, sizeof *taken_at, &taken_at));
-  GPU_TRY(gpu_download(scope, taken_at, gram.taken_at, lines * sizeof *taken_at));
-  for (int64_t page = 0; page < job->pages; page++)
-    foreseen[page] = order_columns(taken_at + page * n, (int)n, job->order + page * n);
-  return GPU_OK;
+  GPU_TRY(gpu_order_by_steps(scope, n, job->pages, gram.taken_at, gram.taken, job->order));
+  return gpu_download(scope, foreseen, gram.taken, job->pages * sizeof *foreseen);
 }
 
-gpu_status gpu_forecast_pivots(gpu_scope *scope, const gpu_forecast_job *job, int64_t *foreseen) {
+gpu_status gpu_forecast_pivots(gpu_scope *scope, const gpu_forecast_job *job, int *foreseen) {
   gpu_scope inner = gpu_scope_open(scope->context);
   const gpu_status status = forecast(&inner, job, foreseen);
   gpu_scope_close(&inner);

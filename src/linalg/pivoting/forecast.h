@@ -8,10 +8,14 @@ typedef struct {
   int64_t rows, columns, pages, column_stride;
   const void *a;
   double *sizes; // on the device: it gets a power of two near each column's largest element
-  int *order;    // on the host: it gets each page's columns, the foreseen ones first
+  int *order;    // on the device: it gets each page's columns, the foreseen ones first
 } gpu_forecast_job;
 
+// Whether pages are so wide that only the longest columns get an A'*A.
+bool gpu_is_flat(int64_t rows, int64_t columns);
+// Whether they are flat, and large enough together to repay a forecast.
+bool gpu_suits_shortlists(int64_t rows, int64_t columns, int64_t pages);
 // It stops where A'*A has too few digits left, and at a column that is not finite. The pivots can
 // still be wrong where their triangle is very ill-conditioned. `foreseen` gets a count for each
 // page.
-gpu_status gpu_forecast_pivots(gpu_scope *scope, const gpu_forecast_job *job, int64_t *foreseen);
+gpu_status gpu_forecast_pivots(gpu_scope *scope, const gpu_forecast_job *job, int *foreseen);

@@ -34,6 +34,30 @@ GPU_KERNEL(check_pivots, GPU_FLOATS,
                gpu_atomic_max(&job->wrong[column], wrong);
            })
 
+// An item is column `row` of page `column`. As in LAPACK, a pivot swaps with the column in its
+// place.
+GPU_KERNEL(order_by_steps, GPU_UNTYPED, (const int *taken_at, *taken; int64_t columns; int *order;),
+           {
+             const int *taken_at = job->taken_at + column * job->columns;
+             if (taken_at[row] > 0)
+               job->order[i - row + taken_at[row] - 1] = (int)row;
+             if (row < job->taken[column])
+               return;
+             int c = (int)row;
+             while (taken_at[c] > 0)
+               c = taken_at[c] - 1;
+             job->order[i] = c;
+           })
+
+GPU_KERNEL(follow_order, GPU_UNTYPED, (const int *earlier; int *order;),
+           { job->order[i] = job->earlier[job->order[i]]; })
+
+GPU_KERNEL(read_pivots, GPU_REAL_FLOATS,
+           (const T *p; const int *pages; int64_t columns; int *order;), {
+             job->order[(job->pages ? job->pages[column] : column) * job->columns + row] =
+                 (int)job->p[i] - 1;
+           })
+
 // As a matrix, P is double.
 GPU_KERNEL(write_pivots, GPU_REAL_FLOATS, (const int *order; bool is_matrix; T * p;), {
   job->p[i] = job->is_matrix ? (T)(row == job->order[column]) : (T)(job->order[i] + 1);
@@ -45,15 +69,23 @@ GPU_KERNEL(write_pivots, GPU_REAL_FLOATS, (const int *order; bool is_matrix; T *
 #include "runtime/launch.h"
 #include "runtime/transfer.h"
 
-gpu_status gpu_place_columns(gpu_scope *scope, gpu_items elements, gpu_placement placement) {
+gpu_status gpu_place_columns(gpu_scope *scope, gpu_dtype type, int64_t rows, int64_t columns,
+                             int64_t pages, gpu_placement placement) {
+  const gpu_items elements = {
+      .type = type, .count = rows * columns * pages, .rows = rows, .columns = columns};
   return GPU_RUN(scope, place_columns, elements, placement.from, placement.to,
-                 placement.from_stride, placement.to_stride, elements.columns, placement.order,
+                 placement.from_stride, placement.to_stride, columns, placement.order,
                  placement.scatters);
 }
 
-gpu_status gpu_send_order(gpu_scope *scope, const int *order, int64_t count, int **on_device) {
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, count, sizeof *order, on_device));
-  return gpu_upload(scope, *on_device, order, count * sizeof *order);
+gpu_status gpu_order_by_steps(gpu_scope *scope, int64_t columns, int64_t pages, const int *taken_at,
+                              const int *taken, int *order) {
+  const gpu_items items = {.count = columns * pages, .rows = columns, .columns = pages};
+  return GPU_RUN(scope, order_by_steps, items, taken_at, taken, columns, order);
+}
+
+gpu_status gpu_follow_order(gpu_scope *scope, int64_t count, const int *earlier, int *order) {
+  return GPU_RUN(scope, follow_order, (gpu_items){.count = count}, earlier, order);
 }
 
 gpu_status gpu_count_wrong_pivots(gpu_scope *scope, const gpu_qr_job *qr, const double *sizes,
@@ -71,29 +103,26 @@ gpu_status gpu_count_wrong_pivots(gpu_scope *scope, const gpu_qr_job *qr, const 
   return gpu_download(scope, wrong, counts, qr->pages * sizeof *counts);
 }
 
-gpu_status gpu_pivot_for_order(gpu_scope *scope, const gpu_qr_job *qr, int *order) {
-  const gpu_dtype real = gpu_float_type(gpu_is_single(qr->type), false);
-  const int64_t count = qr->columns * qr->pages;
-  void *p = NULL, *fetched = NULL;
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, count, gpu_dtype_size(real), &p));
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, count, gpu_dtype_size(real), &fetched));
+gpu_status gpu_pivot_for_order(gpu_scope *scope, const gpu_qr_job *qr, const int *pages,
+                               int *order) {
+  const gpu_items items = {.type = gpu_float_type(gpu_is_single(qr->type), false),
+                           .count = qr->columns * qr->pages,
+                           .rows = qr->columns,
+                           .columns = qr->pages};
+  void *p = NULL;
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, items.count, gpu_dtype_size(items.type), &p));
   GPU_TRY(gpu_pivot_step_by_step(scope, &(gpu_reflection_job){*qr, p, false}));
-  GPU_TRY(gpu_download(scope, fetched, p, count * gpu_dtype_size(real)));
-  for (int64_t k = 0; k < count; k++)
-    order[k] = (int)gpu_load_element(real, fetched, k).re - 1;
-  return GPU_OK;
+  return GPU_RUN(scope, read_pivots, items, p, pages, qr->columns, order);
 }
 
 gpu_status gpu_write_pivots(gpu_scope *scope, const gpu_reflection_job *job, const int *order) {
   const int64_t lines = job->qr.columns * job->qr.pages,
                 rows = job->p_is_matrix ? job->qr.columns : 1;
-  int *on_device = NULL;
-  GPU_TRY(gpu_send_order(scope, order, lines, &on_device));
   const gpu_items items = {
       .type = gpu_float_type(!job->p_is_matrix && gpu_is_single(job->qr.type), false),
       .count = rows * lines,
       .rows = rows,
       .columns = lines};
-  return GPU_RUN(scope, write_pivots, items, on_device, job->p_is_matrix, job->p);
+  return GPU_RUN(scope, write_pivots, items, order, job->p_is_matrix, job->p);
 }
 #endif

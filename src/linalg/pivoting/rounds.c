@@ -1,7 +1,5 @@
 // Pivoted QR of a page that is too large for the cache. A round foresees pivots, factors the
 // columns in that order by plain QR, and keeps the rows of R whose pivots prove right.
-#include <string.h>
-
 #include "backend/linalg_steps.h"
 #include "backend/pages_steps.h"
 #include "linalg/pivoting/forecast.h"
@@ -16,7 +14,7 @@ enum { MOST_ROUNDS = 8 };
 typedef struct {
   gpu_qr_job qr;
   int64_t done;
-  int *origins; // on the host: where each column of R came from
+  int *origins; // on the device: where each column of R came from
 } progress;
 
 // What is left of the page, as the factors of a round: rest(:, order) = q * r.
@@ -24,38 +22,26 @@ typedef struct {
   gpu_qr_job qr;
   const void *rest;
   int64_t rest_stride;
-  int *order, *device_order;
+  int *order;
   int64_t pivots; // the columns of r that are triangular and rightly chosen
 } round_factors;
 
-static gpu_status new_matrix(gpu_scope *scope, gpu_dtype type, int64_t count, void *result) {
-  return gpu_scratch(scope, GPU_DEVICE, count, gpu_dtype_size(type), result);
-}
-
-static gpu_status place(gpu_scope *scope, gpu_dtype type, int64_t rows, int64_t columns,
-                        gpu_placement placement) {
-  const gpu_items items = {.type = type, .count = rows * columns, .rows = rows, .columns = columns};
-  return gpu_place_columns(scope, items, placement);
-}
-
 bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job) {
   const int64_t m = job->r_rows, n = job->columns;
+  const int64_t cached =
+      gpu_backend_of(scope)->pages->cached_bytes / (int64_t)gpu_dtype_size(job->type);
   return m <= 2 * n && gpu_max(job->rows, n) <= INT32_MAX / 4 &&
-         m * n >= gpu_backend_of(scope)->pages->cached_bytes / (int64_t)gpu_dtype_size(job->type);
+         (m * n >= cached || (job->all_pages == 1 && gpu_suits_shortlists(m, n, 1)));
 }
 
-static gpu_status send_order(gpu_scope *scope, round_factors *round) {
-  return gpu_send_order(scope, round->order, round->qr.columns, &round->device_order);
-}
-
-static gpu_status copy_rest(gpu_scope *scope, round_factors *round) {
+static gpu_status copy_rest(gpu_scope *scope, round_factors *round, const int *order) {
   gpu_qr_job *qr = &round->qr;
   void *copy = NULL;
-  GPU_TRY(new_matrix(scope, qr->type, qr->rows * qr->columns, &copy));
+  GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->columns, &copy));
   qr->a = copy;
-  return place(scope, qr->type, qr->rows, qr->columns,
-               (gpu_placement){round->rest, copy, round->rest_stride, qr->rows,
-                               .order = round->device_order});
+  return gpu_place_columns(
+      scope, qr->type, qr->rows, qr->columns, 1,
+      (gpu_placement){round->rest, copy, round->rest_stride, qr->rows, .order = order});
 }
 
 // A product brings the columns after a few pivots up to date sooner than their own QR would.
@@ -74,27 +60,27 @@ static gpu_status factor_foreseen(gpu_scope *scope, const round_factors *round) 
 }
 
 static gpu_status factor_by_steps(gpu_scope *scope, round_factors *round) {
-  GPU_TRY(copy_rest(scope, round));
-  GPU_TRY(gpu_pivot_for_order(scope, &round->qr, round->order));
+  GPU_TRY(copy_rest(scope, round, NULL));
   round->pivots = gpu_min(round->qr.rows, round->qr.columns);
-  return send_order(scope, round);
+  return gpu_pivot_for_order(scope, &round->qr, NULL, round->order);
 }
 
 static gpu_status factor_rest(gpu_scope *scope, bool may_foresee, round_factors *round) {
   const gpu_qr_job *qr = &round->qr;
   gpu_forecast_job job = {qr->type,           qr->rows,    qr->columns,          1,
                           round->rest_stride, round->rest, .order = round->order};
+  int foreseen = 0;
   if (may_foresee && gpu_suits_rounds(scope, qr)) {
     GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->columns, sizeof *job.sizes, &job.sizes));
-    GPU_TRY(gpu_forecast_pivots(scope, &job, &round->pivots));
+    GPU_TRY(gpu_forecast_pivots(scope, &job, &foreseen));
   }
-  if (round->pivots == 0)
+  if (foreseen == 0)
     return factor_by_steps(scope, round);
-  GPU_TRY(send_order(scope, round));
-  GPU_TRY(copy_rest(scope, round));
+  round->pivots = foreseen;
+  GPU_TRY(copy_rest(scope, round, round->order));
   GPU_TRY(factor_foreseen(scope, round));
   unsigned long long wrong = 0;
-  GPU_TRY(gpu_count_wrong_pivots(scope, qr, job.sizes, round->device_order, round->pivots, &wrong));
+  GPU_TRY(gpu_count_wrong_pivots(scope, qr, job.sizes, round->order, round->pivots, &wrong));
   round->pivots -= (int64_t)wrong;
   return GPU_OK;
 }
@@ -107,43 +93,41 @@ static gpu_status merge(gpu_scope *scope, const progress *page, const round_fact
   void *const above = gpu_qr_element(qr, qr->r, done * height);
   void *const basis = gpu_qr_element(qr, qr->q, done * m);
   void *copy = NULL;
-  GPU_TRY(new_matrix(scope, qr->type, gpu_max(done * columns, m * rows), &copy));
-  GPU_TRY(place(scope, qr->type, done, columns,
-                (gpu_placement){above, copy, height, done, .order = round->device_order}));
-  GPU_TRY(place(scope, qr->type, done, columns,
-                (gpu_placement){copy, above, done, height, .order = NULL}));
-  GPU_TRY(place(
-      scope, qr->type, rows, columns,
+  GPU_TRY(gpu_new_for_pages(scope, qr, gpu_max(done * columns, m * rows), &copy));
+  GPU_TRY(gpu_place_columns(scope, qr->type, done, columns, 1,
+                            (gpu_placement){above, copy, height, done, .order = round->order}));
+  GPU_TRY(gpu_place_columns(scope, qr->type, done, columns, 1,
+                            (gpu_placement){copy, above, done, height, .order = NULL}));
+  GPU_TRY(gpu_place_columns(
+      scope, qr->type, rows, columns, 1,
       (gpu_placement){round->qr.r, gpu_qr_element(qr, above, done), rows, height, .order = NULL}));
   GPU_TRY(gpu_copy_elements(scope, qr->type, m * rows, basis, copy));
   const gpu_gemm_factor left = {copy, m, 0, GPU_AS_STORED},
                         right = {round->qr.q, rows, 0, GPU_AS_STORED};
-  return GPU_LAUNCH(scope, linalg->multiply_add,
-                    &(gpu_gemm_job){qr->type, m, rows, rows, 1, left, right, basis, m, .alpha = 1});
+  GPU_TRY(
+      GPU_LAUNCH(scope, linalg->multiply_add,
+                 &(gpu_gemm_job){qr->type, m, rows, rows, 1, left, right, basis, m, .alpha = 1}));
+  GPU_TRY(gpu_follow_order(scope, columns, page->origins + done, round->order));
+  return gpu_copy_elements(scope, GPU_INT32, columns, round->order, page->origins + done);
 }
 
 // While nothing is done, the factors of a round are those of the page.
 static gpu_status run_round(gpu_scope *scope, progress *page, bool may_foresee) {
   const int64_t done = page->done;
-  round_factors round = {page->qr, page->qr.a, .rest_stride = page->qr.rows};
+  round_factors round = {page->qr, page->qr.a, .rest_stride = page->qr.rows, page->origins};
   gpu_qr_job *qr = &round.qr;
   if (done > 0) {
     round.rest_stride = qr->r_rows;
     round.rest = gpu_qr_element(qr, qr->r, done + done * qr->r_rows);
     qr->rows = qr->r_rows -= done;
     qr->columns -= done;
-    GPU_TRY(new_matrix(scope, qr->type, qr->rows * qr->rows, &qr->q));
-    GPU_TRY(new_matrix(scope, qr->type, qr->rows * qr->columns, &qr->r));
+    GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->rows, &qr->q));
+    GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->columns, &qr->r));
+    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->columns, sizeof *round.order, &round.order));
   }
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, qr->columns, sizeof(int), &round.order));
   GPU_TRY(factor_rest(scope, may_foresee, &round));
-  if (round.pivots == 0)
-    return GPU_OK;
-  if (done > 0)
+  if (done > 0 && round.pivots > 0)
     GPU_TRY(merge(scope, page, &round));
-  for (int64_t c = 0; c < qr->columns; c++)
-    round.order[c] = page->origins[done + round.order[c]];
-  memcpy(page->origins + done, round.order, qr->columns * sizeof(int));
   page->done += round.pivots;
   return GPU_OK;
 }
@@ -151,9 +135,7 @@ static gpu_status run_round(gpu_scope *scope, progress *page, bool may_foresee) 
 static gpu_status pivot_page(gpu_scope *scope, const gpu_reflection_job *job) {
   const int64_t n = job->qr.columns;
   progress page = {.qr = job->qr};
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, n, sizeof(int), &page.origins));
-  for (int c = 0; c < n; c++)
-    page.origins[c] = c;
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, n, sizeof *page.origins, &page.origins));
   for (int rounds = 0; page.done < gpu_min(job->qr.rows, n); rounds++) {
     gpu_scope inner = gpu_scope_open(scope->context);
     const gpu_status status = run_round(&inner, &page, rounds < MOST_ROUNDS);

@@ -20,6 +20,7 @@
 //   gpu_team_sync (team)         a barrier, which orders memory
 //   gpu_team_sum (team, x)       the sum, in every thread
 //   gpu_team_max (team, x)       the same for the greatest, of unsigned or uint64_t
+//   gpu_team_sum_before (team, x)  the sum of an int over the earlier threads, in a team of over 32
 //   gpu_lanes_sum (team, k, x)   the sum in each run of k threads, a power of two up to 32
 //   gpu_team_pair_runs (team, k)  at the start: renumbers the members, for a body whose runs of k
 //                                threads all read the same near memory
@@ -73,20 +74,14 @@ GPU_SCALAR bool gpu_team_any(gpu_team *team, bool x) {
 }
 
 // Two buffers take turns, so that one barrier is enough.
-template <typename V, typename Merge>
-GPU_SCALAR V gpu_across_warps(gpu_team *team, V x, Merge merge) {
-  if constexpr (GPU_THREADS > 32) {
-    __shared__ V parts[2][(GPU_THREADS + 31) / 32];
-    V *const part = parts[team->turn ^= 1];
-    if (team->member % 32 == 0)
-      part[team->member / 32] = x;
-    __syncthreads();
-    x = part[0];
-#pragma unroll
-    for (int warp = 1; warp < GPU_THREADS / 32; warp++)
-      x = merge(x, part[warp]);
-  }
-  return x;
+template <typename V>
+GPU_SCALAR const V *gpu_from_each_warp(gpu_team *team, V x) {
+  __shared__ V parts[2][(GPU_THREADS + 31) / 32];
+  V *const part = parts[team->turn ^= 1];
+  if (team->member % 32 == 0)
+    part[team->member / 32] = x;
+  __syncthreads();
+  return part;
 }
 
 // A wide load from shared memory takes half the time if neighbouring threads want the same address.
@@ -110,7 +105,27 @@ GPU_SCALAR V gpu_lanes_sum(gpu_team *team, int lanes, V x) {
 template <typename V>
 GPU_SCALAR V gpu_team_sum(gpu_team *team, V x) {
   x = gpu_lanes_sum(team, min(GPU_THREADS, 32), x);
-  return gpu_across_warps(team, x, [](V a, V b) { return a + b; });
+  if constexpr (GPU_THREADS > 32) {
+    const V *const parts = gpu_from_each_warp(team, x);
+    x = parts[0];
+#pragma unroll
+    for (int warp = 1; warp < GPU_THREADS / 32; warp++)
+      x += parts[warp];
+  }
+  return x;
+}
+
+GPU_SCALAR int gpu_team_sum_before(gpu_team *team, int x) {
+  int sum = x;
+#pragma unroll
+  for (int distance = 1; distance < 32; distance *= 2) {
+    const int earlier = __shfl_up_sync(GPU_WHOLE_WARP, sum, distance);
+    sum += team->member % 32 >= distance ? earlier : 0;
+  }
+  const int *const parts = gpu_from_each_warp(team, __shfl_sync(GPU_WHOLE_WARP, sum, 31));
+  for (int warp = 0; warp < team->member / 32; warp++)
+    sum += parts[warp];
+  return sum - x;
 }
 
 GPU_SCALAR unsigned gpu_max_in_warp(unsigned x) {
@@ -131,7 +146,16 @@ GPU_SCALAR uint64_t gpu_max_in_warp(uint64_t x) {
 
 template <typename V>
 GPU_SCALAR V gpu_team_max(gpu_team *team, V x) {
-  return gpu_across_warps(team, gpu_max_in_warp(x), [](V a, V b) { return a > b ? a : b; });
+  x = gpu_max_in_warp(x);
+  if constexpr (GPU_THREADS > 32) {
+    const V *const parts = gpu_from_each_warp(team, x);
+    if (GPU_THREADS > 4 * 32)
+      return gpu_max_in_warp(parts[min(team->member % 32, GPU_THREADS / 32 - 1)]);
+#pragma unroll
+    for (int warp = 0; warp < GPU_THREADS / 32; warp++)
+      x = parts[warp] > x ? parts[warp] : x;
+  }
+  return x;
 }
 
 template <typename V>
@@ -173,6 +197,7 @@ GPU_SCALAR void gpu_team_deliver(gpu_team *team, V *to, int count) {
 #define gpu_lanes_sum(team, lanes, x) ((void)(team), (x))
 #define gpu_team_pair_runs(team, lanes) ((void)(team))
 #define gpu_team_sum(team, x) ((void)(team), (x))
+#define gpu_team_sum_before(team, x) ((void)(team), (void)(x), 0)
 #define gpu_team_max(team, x) ((void)(team), (x))
 #define gpu_team_outbox(team, to) ((void)(team), (to))
 #define gpu_team_deliver(team, to, count) ((void)(team))

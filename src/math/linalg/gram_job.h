@@ -16,15 +16,16 @@ typedef struct {
   double least_share;
   const void *a;
   int64_t column_stride;
-  void *scaled;           // the columns of a over their sizes
+  void *scaled;           // the columns of a over their sizes, if they are wanted
   void *gram;             // of those, less what the earlier panels account for; its upper half
   void *panel;            // the newest rows of the factor
   double *sizes;          // by column: a power of two
   double *wholes, *rests; // by column: its square, and what the steps have left of that
   int *taken_at;          // by column: from 1, the step that took it, or 0
+  int *taken;             // the count of those steps
   // By page within step, and one step more: the greatest key, or 0 once the page's steps stop.
   unsigned long long *bests;
-  unsigned long long *least_key; // optional, with a turned panel: a lesser one stops later steps
+  unsigned long long *least_keys; // optional, with a turned panel: a lesser one stops later steps
 } gpu_gram_job;
 
 // The bits of a key that tell the column.
@@ -36,12 +37,12 @@ GPU_INLINE int gpu_pivot_of(const gpu_gram_job *job, uint64_t key) {
   return (int)(gpu_last_place(job) - (key & gpu_last_place(job)));
 }
 
-GPU_INLINE double gpu_inverse_length(const gpu_gram_job *job, int line) {
-  return job->rests[line] > 0 ? 1 / sqrt(job->rests[line]) : 0;
+GPU_INLINE double gpu_inverse_length(double square) {
+  return square > 0 ? 1 / sqrt(square) : 0;
 }
 
 // A column whose rest is in doubt bids the most that it may have, and stops the steps if it wins.
-GPU_INLINE double gpu_bid_of(const gpu_gram_job *job, int64_t line, double rest) {
-  const double least = job->least_share * job->wholes[line];
+GPU_INLINE double gpu_bid_of(const gpu_gram_job *job, double rest, double whole) {
+  const double least = job->least_share * whole;
   return rest < least ? least : rest;
 }

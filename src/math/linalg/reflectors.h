@@ -1,4 +1,5 @@
-// What the two team kernels for QR have in common. Each body includes it.
+// What the team kernels for QR have in common. Each body includes it.
+#include "math/element.h"
 #include "math/linalg/page_scalars.h"
 #include "math/linalg/reflection_job.h"
 
@@ -7,6 +8,12 @@
   for (int k = team->member, i = (k) % (rows), c = (k) / (rows); (k) < (rows) * (columns);         \
        (k) += GPU_THREADS, (i) += GPU_THREADS % (rows),                                            \
            (c) += GPU_THREADS / (rows) + ((i) >= (rows)), (i) -= (i) >= (rows) ? (rows) : 0)
+
+// An element of an array that is complex if T is.
+GPU_INLINE T TYPED(widened)(bool is_single, const void *data, int64_t i) {
+  const gpu_element x = gpu_load_element(gpu_float_type(is_single, IS_COMPLEX), data, i);
+  return GPU_NUMBER(x.re, x.im);
+}
 
 // A power of two near the largest element whose bits the lanes have raised.
 GPU_INLINE R TYPED(size_of_column)(gpu_team *team, int lanes, unsigned bits) {

@@ -1,16 +1,27 @@
-// Picks the columns of a wide page that can be its next pivots. A team has a column, or a row of Q.
+// Picks the columns of wide pages that can be their next pivots. A team has a column, or a row of
+// Q.
 #pragma once
 
 #include "math/linalg/gram_job.h"
 
 typedef enum { GPU_SHORTLIST_RANK, GPU_SHORTLIST_GATHER, GPU_SHORTLIST_EXTEND } gpu_shortlist_stage;
 
+// Each array has a part for each page.
 typedef struct {
   int stage;
-  gpu_gram_job all, listed; // only the listed columns have a `gram`, and take steps
-  int done, newest;         // the steps so far, and how many of them the rests lack
-  void *q;                  // a column for each step
-  const void *newest_rows;  // the adjoint of the rows of the factor that those made
-  int64_t *ranks;           // by column: the less, the longer it is
-  const int64_t *ranking;   // the columns, longest first
+  gpu_gram_job all, listed; // only the listed columns are scaled, have a `gram`, and take steps
+  bool is_first;
+  int newest; // the most steps that a page took in the last round, which the rests lack
+  int *taken; // what this round makes of all.taken
+  void *q;    // a column for each step, and then zeros
+  // In the type of A: the last round's columns of Q, and then zeros; and A' times those.
+  void *newest_q, *newest_rows;
+  uint64_t *keys;       // by column, or 0 if it is taken
+  const uint64_t *list; // the keys of the listed columns, and then zeros
 } gpu_shortlist_job;
+
+GPU_INLINE int gpu_items_in_page(const gpu_shortlist_job *job) {
+  return job->stage == GPU_SHORTLIST_RANK     ? job->all.columns
+         : job->stage == GPU_SHORTLIST_GATHER ? job->listed.columns
+                                              : job->all.rows;
+}
