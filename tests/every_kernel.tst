@@ -185,6 +185,13 @@
 %! gpurng (1);
 %! assert (gather (sum (rand (1e4, 1, "gpuArray"))), 5000, 200);
 
+%!test # pivoting of wide pages: in a team, and by shortlists
+%! seed_random (12);
+%! for A = {randn(27, 600, 3), randn(6, 8200), randn(5, 9000, 2)}
+%!   [Q, R, p] = gpu_qr (A{1}, "vector");
+%!   check_factors (each_page (@(a, p) a(:, p), A{1}, p), Q, R, false);
+%! endfor
+
 %!test # small products in each tile, pivoting by steps, and large teams
 %! seed_random (8);
 %! for sz = [20, 130, 130, 520; 10, 260, 260, 520; 3000, 20, 300, 9]

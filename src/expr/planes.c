@@ -70,12 +70,9 @@ static gpu_status join_with(gpu_scope *scope, gpu_node *target, int dim, int cha
   const int count = (int)target->dims[dim];
   gpu_node *planes[MOST_PLANES];
   for (int k = 0; k < count; k++) {
-    gpu_window window = gpu_whole_window(target->shape);
-    window.start[dim] = k;
-    window.extent[dim] = 1;
     planes[k] = value;
     if (k != changed)
-      GPU_TRY(gpu_view(scope, target, &window, &planes[k]));
+      GPU_TRY(gpu_slice(scope, target, dim, k, &planes[k]));
   }
   return gpu_join(scope, planes, count, dim, result);
 }

@@ -249,10 +249,14 @@ static gpu_node *recent_slice(const gpu_node *x, int dim, int64_t place) {
   return NULL;
 }
 
+static bool is_joined_along(const gpu_node *x, int dim) {
+  return x->work == GPU_WORK_JOIN && x->joined_dim == dim;
+}
+
 gpu_status gpu_slice(gpu_scope *scope, gpu_node *x, int dim, int64_t place, gpu_node **result) {
-  GPU_TRY(gpu_prepare_parts(x));
-  const bool is_part = x->work == GPU_WORK_JOIN && x->joined_dim == dim;
-  gpu_node *known = is_part ? x->parts[place].node : recent_slice(x, dim, place);
+  if (is_joined_along(x, dim))
+    GPU_TRY(gpu_prepare_parts(x));
+  gpu_node *known = is_joined_along(x, dim) ? x->parts[place].node : recent_slice(x, dim, place);
   if (known) {
     *result = known;
     return gpu_scope_keep_node(scope, known);

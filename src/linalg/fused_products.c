@@ -8,14 +8,6 @@
 
 enum { MOST_DEPTH = 4, LEAST_SPREAD = 1 << 18 };
 
-// Row or column k of a matrix, as `dim` is 0 or 1.
-static gpu_status line_of(gpu_scope *scope, gpu_node *x, int dim, int64_t k, gpu_node **result) {
-  gpu_window window = gpu_whole_window(x->shape);
-  window.start[dim] = k;
-  window.extent[dim] = 1;
-  return gpu_view(scope, x, &window, result);
-}
-
 // Each element of the factor is about to be read many times.
 static gpu_status stored_in_form(gpu_scope *scope, gpu_form form, gpu_node **x) {
   if ((*x)->kind != GPU_NODE_VIEW)
@@ -31,8 +23,8 @@ static gpu_status sum_of_outer_products(gpu_scope *scope, gpu_node *a, gpu_form 
   gpu_node *sum = NULL;
   for (int64_t k = 0; k < a->dims[1]; k++) {
     gpu_node *column = NULL, *row = NULL;
-    GPU_TRY(line_of(scope, a, 1, k, &column));
-    GPU_TRY(line_of(scope, b, 0, k, &row));
+    GPU_TRY(gpu_slice(scope, a, 1, k, &column));
+    GPU_TRY(gpu_slice(scope, b, 0, k, &row));
     gpu_node *term = gpu_f_binary(&f, GPU_OP_MULTIPLY, column, row);
     sum = k == 0 ? term : gpu_f_binary(&f, GPU_OP_ADD, sum, term);
   }
@@ -47,7 +39,7 @@ static gpu_status weighted_sums(gpu_scope *scope, gpu_node *matrix, int inner, g
   gpu_node *sums[GPU_MOST_SUMS] = {NULL};
   for (int k = 0; k < count; k++) {
     gpu_node *x = NULL;
-    GPU_TRY(line_of(scope, vectors, 1 - along, k, &x));
+    GPU_TRY(gpu_slice(scope, vectors, 1 - along, k, &x));
     if (along != inner)
       GPU_TRY(gpu_transpose(scope, x, &x));
     GPU_TRY(gpu_binary(scope, GPU_OP_MULTIPLY, matrix, x, &x));

@@ -33,14 +33,11 @@ static gpu_reflection_job part_of(const gpu_reflection_job *job, int64_t first, 
 }
 
 gpu_status gpu_pivot_by_parts(gpu_scope *scope, const gpu_reflection_job *job, int64_t at_once,
-                              gpu_pivoting_method method, gpu_pivoting_method otherwise) {
+                              gpu_pivoting_method method) {
   for (int64_t first = 0; first < job->qr.pages; first += at_once) {
     const gpu_reflection_job part = part_of(job, first, gpu_min(at_once, job->qr.pages - first));
     gpu_scope inner = gpu_scope_open(scope->context);
-    gpu_status status = method(&inner, &part);
-    gpu_scope_close(&inner);
-    if (status == GPU_DECLINED && otherwise)
-      status = otherwise(&inner, &part);
+    const gpu_status status = method(&inner, &part);
     gpu_scope_close(&inner);
     GPU_TRY(status);
   }

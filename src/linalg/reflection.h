@@ -16,13 +16,14 @@ static inline gpu_status gpu_new_for_pages(gpu_scope *scope, const gpu_qr_job *q
 
 // Pivots by whichever of the methods below suits the pages.
 gpu_status gpu_pivot_pages(gpu_scope *scope, const gpu_reflection_job *job);
+// The same, without rounds.
+gpu_status gpu_pivot_directly(gpu_scope *scope, const gpu_reflection_job *job);
 
 typedef gpu_status (*gpu_pivoting_method)(gpu_scope *scope, const gpu_reflection_job *job);
 
-// Pivots so many pages at once, each part in a scope of its own. `otherwise` is optional, and gets
-// the parts that `method` declines.
+// Pivots so many pages at once, each part in a scope of its own.
 gpu_status gpu_pivot_by_parts(gpu_scope *scope, const gpu_reflection_job *job, int64_t at_once,
-                              gpu_pivoting_method method, gpu_pivoting_method otherwise);
+                              gpu_pivoting_method method);
 
 // Whether a team can hold one of these pages.
 bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job);
@@ -35,12 +36,6 @@ bool gpu_page_is_mostly_near(gpu_scope *scope, const gpu_qr_job *job);
 gpu_status gpu_pivot_large_pages(gpu_scope *scope, const gpu_reflection_job *job);
 // Pivots pages of any size whose sides fit into 30 bits, with a launch for each step.
 gpu_status gpu_pivot_step_by_step(gpu_scope *scope, const gpu_reflection_job *job);
-// Pivots pages whose R is not tall, and too large for the cache.
+// Pivots by forecasts and plain QR, which suits larger pages whose R is not tall.
 bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job);
 gpu_status gpu_pivot_in_rounds(gpu_scope *scope, const gpu_reflection_job *job);
-
-// Pivots nearly square or wide pages that are too large for the cache together. Those of low rank
-// are left to another method.
-bool gpu_suits_batches(gpu_scope *scope, const gpu_qr_job *job);
-gpu_status gpu_pivot_in_batches(gpu_scope *scope, const gpu_reflection_job *job,
-                                gpu_pivoting_method otherwise);

@@ -138,6 +138,25 @@
 %! check_pivoted (usual_hard_pages (170, 250, "double"), true);
 %! check_pivoted (random_array ([600, 200, 4], "single"), true);
 
+%!test # wide pages, whose short columns take few lanes
+%! seed_random (13);
+%! for type = float_types ()
+%!   for sz = [1, 5, 16, 47, 100; 900, 1300, 801, 590, 333]
+%!     check_pivoted (random_array ([sz.', 3], type{1}), true);
+%!   endfor
+%! endfor
+%! check_pivoted (usual_hard_pages (40, 610, "double"), true);
+%! A = randn (20, 700, 3);
+%! [~, p] = check_pivoted (A, true);
+%! assert_same (p(:, :, 3), nthargout (3, @qr, A(:, :, 3), 0));
+
+%!test # tall pages with a full Q
+%! seed_random (14);
+%! for type = float_types ()
+%!   check_pivoted (random_array ([515, 21, 3], type{1}), false);
+%! endfor
+%! check_pivoted (usual_hard_pages (520, 9, "double"), false);
+
 %!test # pages that take a launch for each step
 %! seed_random (9);
 %! for type = float_types ()

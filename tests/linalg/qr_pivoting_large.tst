@@ -1,4 +1,4 @@
-## Pivoted QR of matrices too large for the device's cache, checked on the device.
+## Pivoted QR of matrices too large for a team of threads, checked on the device.
 
 ## The CPU's cache is smaller than a card's.
 %!function n = sized (n)
@@ -66,11 +66,31 @@
 %! assert (gather (isnan (R(1))));
 %! assert_same (gather (sort (p)), 1:n);
 
+%!test # the columns that are left over are where LAPACK's swaps leave them
+%! gpurng (14);
+%! for sz = [40, 3, 90; 9000, 300000, 12000]
+%!   A = randn (sz', "gpuArray") .* (1 + ((1:sz(2)) < 2 * sz(1)) / 2);
+%!   assert_same (check_pivoted (A), nthargout (3, @qr, gather (A), 0));
+%! endfor
+
+%!test # neighbouring columns that are much alike, and lengths that only rise
+%! x = gpuArray.linspace (-1, 1, 20000);
+%! check_pivoted (cos ((0:29)' .* acos (x)));
+%! check_pivoted (single (exp (-(x - linspace (-1, 1, 24)') .^ 2 * 9) .* (2 + x)));
+
+%!function check_pages (A, pages)
+%!  [Q, R, p] = gpu_qr (A, "econ", "vector");
+%!  for k = pages
+%!    check_page (A(:, :, k), Q(:, :, k), R(:, :, k), p(:, :, k));
+%!  endfor
+%!endfunction
+
 %!test # many pages, among which some must be factored again
 %! gpurng (13);
-%! for sz = [230, 200, 200; 330, 300, 150; 290, 400, 100; 700, 600, 30]'
-%!   for type = {"double", "complex single"}
-%!     [m, n, pages] = deal (sz(1), sz(2), merge (using_cuda (), sz(3), 12));
+%! for sz = [230, 200, 200; 330, 300, 150; 290, 400, 100; 700, 600, 30; ...
+%!           150, 800, 40; 12, 9000, 17; 200, 600, 20]'
+%!   for type = {"double", "single", "complex single"}
+%!     [m, n, pages] = deal (sz(1), sz(2), merge (using_cuda (), sz(3), 16));
 %!     A = randn (m, n, pages, "like", gpuArray (random_array ([1, 1], type{1})));
 %!     A(:, 9:end, 2) = A(:, 1:8, 2) * A(1:8, 9:end, 3);
 %!     A(:, :, 5) = 0;
@@ -81,9 +101,28 @@
 %!       check_page (A(:, :, k), Q(:, :, k), R(:, :, k), p(:, :, k));
 %!     endfor
 %!     assert (gather (isnan (R(1, 1, 7))));
-%!     assert (isequal (nthargout (3, @gpu_qr, A, "econ"), (1:n)' == p));
+%!     assert (n > 800 || isequal (nthargout (3, @gpu_qr, A, "econ"), (1:n)' == p));
 %!   endfor
 %! endfor
-%! A = pagemtimes (randn (310, 9, 150, "gpuArray"), randn (9, 300, "gpuArray"));
-%! [Q, R, p] = gpu_qr (A(:, :, 1:merge (using_cuda (), 150, 12)), "econ", "vector");
-%! check_page (A(:, :, 7), Q(:, :, 7), R(:, :, 7), p(:, :, 7));
+
+## Page k has the singular values of column k, give or take a small factor.
+%!function A = pages_with (m, n, values, like)
+%!  [k, pages] = size (values);
+%!  left = randn (m, k, pages, "like", gpuArray (like)) .* reshape (values, 1, k, []);
+%!  A = pagemtimes (left, randn (k, n, pages, "like", gpuArray (like)));
+%!endfunction
+
+%!test # pages that take several rounds together
+%! gpurng (15);
+%! k = (1:150)';
+%! page = 1:merge (using_cuda (), 24, 8);
+%! spectra = {k <= 9 + 0 * page, k <= 90 + page, k <= 6 * page, ...
+%!            10 .^ (-k / 10 + 0 * page), k <= 100 - 95 * (page == 3)};
+%! for values = spectra
+%!   check_pages (pages_with (310, 300, values{1}, 1), [1, 3, page(end)]);
+%!   check_pages (pages_with (150, 700, values{1}, single (1)), [1, 3, page(end)]);
+%! endfor
+%! check_pages (pages_with (150, 1100, spectra{4}, 1i), [2, page(end)]);
+%! A = pages_with (330, 290, spectra{1}, 1i);
+%! [Q, R, p] = gpu_qr (A, "vector");
+%! check_factors (gather (A(:, p(:, :, 2), 2)), gather (Q(:, :, 2)), gather (R(:, :, 2)), false);

@@ -35,20 +35,23 @@ static bool suits_steps(const gpu_qr_job *job) {
          gpu_max(job->rows, job->columns) <= LONGEST_SIDE;
 }
 
-static gpu_pivoting_method method_for(gpu_scope *scope, const gpu_qr_job *job) {
+static gpu_pivoting_method direct_method_for(gpu_scope *scope, const gpu_qr_job *job) {
+  // So few teams leave a card idle while they wait for far memory.
+  enum { FEW_PAGES = 16 };
   if (gpu_team_holds_page(scope, job))
     return gpu_reflect_pages;
-  if (gpu_suits_rounds(scope, job))
-    return gpu_pivot_in_rounds;
-  if (gpu_suits_large_pages(scope, job))
+  if (gpu_suits_large_pages(scope, job) &&
+      (gpu_page_is_mostly_near(scope, job) || job->all_pages > FEW_PAGES || !suits_steps(job)))
     return gpu_pivot_large_pages;
   return suits_steps(job) ? gpu_pivot_step_by_step : pivot_by_lines;
 }
 
-static gpu_status pivot_by(gpu_scope *scope, const gpu_reflection_job *job,
-                           gpu_pivoting_method method) {
-  return gpu_suits_batches(scope, &job->qr) ? gpu_pivot_in_batches(scope, job, method)
-                                            : method(scope, job);
+static gpu_pivoting_method method_for(gpu_scope *scope, const gpu_qr_job *job) {
+  return gpu_suits_rounds(scope, job) ? gpu_pivot_in_rounds : direct_method_for(scope, job);
+}
+
+gpu_status gpu_pivot_directly(gpu_scope *scope, const gpu_reflection_job *job) {
+  return direct_method_for(scope, &job->qr)(scope, job);
 }
 
 // The plain factor R of tall pages has the same pivots as A, and is much smaller. Gives its Q.
@@ -60,7 +63,7 @@ static gpu_status pivot_triangles(gpu_scope *scope, gpu_reflection_job job, cons
   job.qr.a = triangles;
   job.qr.q = *q;
   job.qr.r = r;
-  return pivot_by(scope, &job, method_for(scope, &job.qr));
+  return method_for(scope, &job.qr)(scope, &job);
 }
 
 static gpu_status pivot_tall(gpu_scope *scope, const gpu_reflection_job *job) {
@@ -85,13 +88,15 @@ static gpu_status pivot_tall_in_full(gpu_scope *scope, const gpu_reflection_job 
   GPU_TRY(gpu_new_for_pages(scope, qr, n * n, &triangles));
   GPU_TRY(gpu_new_for_pages(scope, qr, n * n, &r));
   GPU_TRY(GPU_LAUNCH(scope, qr, qr));
-  GPU_TRY(gpu_place_columns(scope, qr->type, n, n * pages, 1,
-                            (gpu_placement){qr->r, triangles, m, .to_stride = n}));
+  GPU_TRY(gpu_place_columns(
+      scope, qr->type, n, n, pages,
+      (gpu_placement){gpu_packed(qr->r, m, n), .to = gpu_packed(triangles, n, n)}));
   GPU_TRY(pivot_triangles(scope, *job, triangles, r, &q));
-  GPU_TRY(gpu_place_columns(scope, qr->type, n, n * pages, 1,
-                            (gpu_placement){r, qr->r, n, .to_stride = m}));
-  GPU_TRY(gpu_place_columns(scope, qr->type, m * n, pages, 1,
-                            (gpu_placement){qr->q, basis, m * m, .to_stride = m * n}));
+  GPU_TRY(gpu_place_columns(scope, qr->type, n, n, pages,
+                            (gpu_placement){gpu_packed(r, n, n), .to = gpu_packed(qr->r, m, n)}));
+  GPU_TRY(
+      gpu_place_columns(scope, qr->type, m, n, pages,
+                        (gpu_placement){gpu_packed(qr->q, m, m), .to = gpu_packed(basis, m, n)}));
   const gpu_gemm_factor left = {basis, m, m * n, GPU_AS_STORED},
                         right = {q, n, n * n, GPU_AS_STORED};
   return GPU_LAUNCH(
@@ -106,14 +111,14 @@ gpu_status gpu_pivot_pages(gpu_scope *scope, const gpu_reflection_job *job) {
   const gpu_pivoting_method whole = method_for(scope, qr);
   const gpu_pivoting_method reduced = m > n ? method_for(scope, &square) : pivot_by_lines;
   if (reduced == pivot_by_lines)
-    return pivot_by(scope, job, whole);
+    return whole(scope, job);
   if (qr->r_rows > n) {
     const bool is_quick = whole == gpu_reflect_pages ||
                           (whole == gpu_pivot_large_pages && gpu_page_is_mostly_near(scope, qr)) ||
                           (whole == gpu_pivot_step_by_step && qr->all_pages == 1);
-    return is_quick || m <= 2 * n ? pivot_by(scope, job, whole) : pivot_tall_in_full(scope, job);
+    return is_quick || m <= 2 * n ? whole(scope, job) : pivot_tall_in_full(scope, job);
   }
   const bool is_much_smaller =
       2 * m >= 3 * n && whole != gpu_pivot_in_rounds && !gpu_page_is_mostly_near(scope, qr);
-  return reduced != whole || is_much_smaller ? pivot_tall(scope, job) : pivot_by(scope, job, whole);
+  return reduced != whole || is_much_smaller ? pivot_tall(scope, job) : whole(scope, job);
 }

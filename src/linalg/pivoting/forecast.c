@@ -14,7 +14,7 @@
 #define LIKELY_SHARE 0x1p-36
 enum { FEW_STEPS = 256 };
 // With more columns than this for each row, A'*A costs more than shortlists do.
-enum { WIDE = 4 };
+enum { FLAT = 4 };
 
 // A longer panel has more to read at each step, and a shorter one more passes over `gram`.
 static int panel_rows_for(const struct gpu_pages_steps *steps, const gpu_gram_job *job) {
@@ -75,33 +75,32 @@ static gpu_status take_steps(gpu_scope *scope, gpu_gram_job *job) {
 }
 
 bool gpu_is_flat(int64_t rows, int64_t columns) {
-  return columns > WIDE * rows;
+  return columns > FLAT * rows;
 }
 
 // A launch for each step takes longer with each column, and with its rows beyond a warp's.
 bool gpu_suits_shortlists(int64_t rows, int64_t columns, int64_t pages) {
   enum { MANY_COLUMNS = 8192, MANY_ELEMENTS = 1 << 20 };
-  return rows > 0 && gpu_is_flat(rows, columns) &&
+  return gpu_is_flat(rows, columns) &&
          (columns * pages >= MANY_COLUMNS || rows * columns * pages >= MANY_ELEMENTS);
 }
 
 static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int *foreseen) {
   const int64_t n = job->columns, lines = n * job->pages;
-  const bool is_wide = gpu_is_flat(job->rows, n);
+  const bool is_flat = gpu_is_flat(job->rows, n);
   gpu_gram_job gram = {.type = job->type,
                        .rows = (int)job->rows,
                        .columns = (int)n,
                        .pages = (int)job->pages,
-                       .least_share = is_wide ? SURE_SHARE : LIKELY_SHARE,
+                       .least_share = is_flat ? SURE_SHARE : LIKELY_SHARE,
                        .a = job->a,
-                       .column_stride = job->column_stride,
                        .sizes = job->sizes};
-  if (!is_wide)
+  if (!is_flat)
     GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->rows, gpu_dtype_size(gpu_gram_type(&gram)),
                         &gram.scaled));
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines, sizeof *gram.wholes, &gram.wholes));
   GPU_TRY(gpu_run_gram_stage(scope, &gram, GPU_GRAM_SCALE));
-  GPU_TRY((is_wide ? gpu_take_steps_by_shortlists : take_steps)(scope, &gram));
+  GPU_TRY((is_flat ? gpu_take_steps_by_shortlists : take_steps)(scope, &gram));
   GPU_TRY(gpu_order_by_steps(scope, n, job->pages, gram.taken_at, gram.taken, job->order));
   return gpu_download(scope, foreseen, gram.taken, job->pages * sizeof *foreseen);
 }

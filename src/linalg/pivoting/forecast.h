@@ -5,7 +5,7 @@
 
 typedef struct {
   gpu_dtype type;
-  int64_t rows, columns, pages, column_stride;
+  int64_t rows, columns, pages;
   const void *a;
   double *sizes; // on the device: it gets a power of two near each column's largest element
   int *order;    // on the device: it gets each page's columns, the foreseen ones first

@@ -2,15 +2,18 @@
 #include "math/kernel/generic.h"
 #include "math/kernel/kernel.h"
 
-GPU_KERNEL(place_columns, GPU_FLOATS,
-           (const T *from; T * to; int64_t from_stride, to_stride, columns; const int *order;
-            bool scatters;),
-           {
-             const int64_t first = page * job->columns, own = first + column;
-             const int64_t other = job->order ? first + job->order[own] : own;
-             job->to[(job->scatters ? other : own) * job->to_stride + row] =
-                 job->from[(job->scatters ? own : other) * job->from_stride + row];
-           })
+#define FLOATS_AND_ORDERS(X, ...) GPU_FLOATS(X, __VA_ARGS__) X(i32, i32, GPU_INT32, __VA_ARGS__)
+
+GPU_KERNEL(
+    place_columns, FLOATS_AND_ORDERS,
+    (const T *from; T * to; int64_t from_column, from_page, to_column, to_page, columns;
+     const int *order; bool scatters;),
+    {
+      const int64_t other = job->order ? job->order[page * job->columns + column] : column;
+      job->to[page * job->to_page + (job->scatters ? other : column) * job->to_column + row] =
+          job->from[page * job->from_page + (job->scatters ? column : other) * job->from_column +
+                    row];
+    })
 
 // An item is column `row` of page `column`.
 GPU_KERNEL(check_pivots, GPU_FLOATS,
@@ -49,14 +52,8 @@ GPU_KERNEL(order_by_steps, GPU_UNTYPED, (const int *taken_at, *taken; int64_t co
              job->order[i] = c;
            })
 
-GPU_KERNEL(follow_order, GPU_UNTYPED, (const int *earlier; int *order;),
-           { job->order[i] = job->earlier[job->order[i]]; })
-
-GPU_KERNEL(read_pivots, GPU_REAL_FLOATS,
-           (const T *p; const int *pages; int64_t columns; int *order;), {
-             job->order[(job->pages ? job->pages[column] : column) * job->columns + row] =
-                 (int)job->p[i] - 1;
-           })
+GPU_KERNEL(read_pivots, GPU_REAL_FLOATS, (const T *p; int *order;),
+           { job->order[i] = (int)job->p[i] - 1; })
 
 // As a matrix, P is double.
 GPU_KERNEL(write_pivots, GPU_REAL_FLOATS, (const int *order; bool is_matrix; T * p;), {
@@ -73,8 +70,9 @@ gpu_status gpu_place_columns(gpu_scope *scope, gpu_dtype type, int64_t rows, int
                              int64_t pages, gpu_placement placement) {
   const gpu_items elements = {
       .type = type, .count = rows * columns * pages, .rows = rows, .columns = columns};
-  return GPU_RUN(scope, place_columns, elements, placement.from, placement.to,
-                 placement.from_stride, placement.to_stride, columns, placement.order,
+  const gpu_block from = placement.from, to = placement.to;
+  return GPU_RUN(scope, place_columns, elements, from.data, to.data, from.column_stride,
+                 from.page_stride, to.column_stride, to.page_stride, columns, placement.order,
                  placement.scatters);
 }
 
@@ -84,14 +82,11 @@ gpu_status gpu_order_by_steps(gpu_scope *scope, int64_t columns, int64_t pages, 
   return GPU_RUN(scope, order_by_steps, items, taken_at, taken, columns, order);
 }
 
-gpu_status gpu_follow_order(gpu_scope *scope, int64_t count, const int *earlier, int *order) {
-  return GPU_RUN(scope, follow_order, (gpu_items){.count = count}, earlier, order);
-}
-
-gpu_status gpu_count_wrong_pivots(gpu_scope *scope, const gpu_qr_job *qr, const double *sizes,
-                                  const int *order, int64_t pivots, unsigned long long *wrong) {
+gpu_status gpu_count_right_pivots(gpu_scope *scope, const gpu_qr_job *qr, const double *sizes,
+                                  const int *order, int pivots, int *right) {
   const double epsilon = gpu_is_single(qr->type) ? FLT_EPSILON : DBL_EPSILON;
-  unsigned long long *counts = NULL;
+  unsigned long long *counts = NULL, *wrong = NULL;
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, qr->pages, sizeof *wrong, &wrong));
   GPU_TRY(gpu_zeroed_scratch(scope, qr->pages, sizeof *counts, &counts));
   const gpu_items columns = {.type = qr->type,
                              .count = qr->columns * qr->pages,
@@ -100,19 +95,19 @@ gpu_status gpu_count_wrong_pivots(gpu_scope *scope, const gpu_qr_job *qr, const 
                              .work = qr->r_rows};
   GPU_TRY(GPU_RUN(scope, check_pivots, columns, qr->r, sizes, order, qr->r_rows, pivots,
                   1 + (double)gpu_min(8 * qr->rows, 4096) * epsilon, counts));
-  return gpu_download(scope, wrong, counts, qr->pages * sizeof *counts);
+  GPU_TRY(gpu_download(scope, wrong, counts, qr->pages * sizeof *counts));
+  for (int64_t page = 0; page < qr->pages; page++)
+    right[page] = pivots - (int)wrong[page];
+  return GPU_OK;
 }
 
-gpu_status gpu_pivot_for_order(gpu_scope *scope, const gpu_qr_job *qr, const int *pages,
-                               int *order) {
-  const gpu_items items = {.type = gpu_float_type(gpu_is_single(qr->type), false),
-                           .count = qr->columns * qr->pages,
-                           .rows = qr->columns,
-                           .columns = qr->pages};
+gpu_status gpu_pivot_for_order(gpu_scope *scope, const gpu_qr_job *qr, int *order) {
+  const gpu_items items = {gpu_float_type(gpu_is_single(qr->type), false),
+                           .count = qr->columns * qr->pages};
   void *p = NULL;
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, items.count, gpu_dtype_size(items.type), &p));
-  GPU_TRY(gpu_pivot_step_by_step(scope, &(gpu_reflection_job){*qr, p, false}));
-  return GPU_RUN(scope, read_pivots, items, p, pages, qr->columns, order);
+  GPU_TRY(gpu_pivot_directly(scope, &(gpu_reflection_job){*qr, p, false}));
+  return GPU_RUN(scope, read_pivots, items, p, order);
 }
 
 gpu_status gpu_write_pivots(gpu_scope *scope, const gpu_reflection_job *job, const int *order) {

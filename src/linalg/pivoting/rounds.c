@@ -1,11 +1,14 @@
-// Pivoted QR of a page that is too large for the cache. A round foresees pivots, factors the
-// columns in that order by plain QR, and keeps the rows of R whose pivots prove right.
+// Pivoted QR of pages that are too large for a team. A round foresees pivots, factors the columns
+// in that order by plain QR, and keeps the rows of R whose pivots prove right.
+#include <string.h>
+
 #include "backend/linalg_steps.h"
 #include "backend/pages_steps.h"
+#include "linalg/page_work.h"
 #include "linalg/pivoting/forecast.h"
 #include "linalg/pivoting/orders.h"
+#include "linalg/pivoting/outliers.h"
 #include "runtime/launch.h"
-#include "runtime/transfer.h"
 
 // A round covers three or more decades of the diagonal, so only a strangely graded page needs more.
 enum { MOST_ROUNDS = 8 };
@@ -15,136 +18,202 @@ typedef struct {
   gpu_qr_job qr;
   int64_t done;
   int *origins; // on the device: where each column of R came from
+  gpu_outliers outliers;
+  int forecasts_left;
 } progress;
 
-// What is left of the page, as the factors of a round: rest(:, order) = q * r.
+// What is left of the pages, as the factors of a round: a(:, order) = q * r.
 typedef struct {
   gpu_qr_job qr;
-  const void *rest;
-  int64_t rest_stride;
   int *order;
   int64_t pivots; // the columns of r that are triangular and rightly chosen
 } round_factors;
 
-bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job) {
-  const int64_t m = job->r_rows, n = job->columns;
-  const int64_t cached =
-      gpu_backend_of(scope)->pages->cached_bytes / (int64_t)gpu_dtype_size(job->type);
-  return m <= 2 * n && gpu_max(job->rows, n) <= INT32_MAX / 4 &&
-         (m * n >= cached || (job->all_pages == 1 && gpu_suits_shortlists(m, n, 1)));
+static bool outgrows_cache(gpu_scope *scope, const gpu_qr_job *job) {
+  return job->r_rows * job->columns >=
+         gpu_backend_of(scope)->pages->cached_bytes / (int64_t)gpu_dtype_size(job->type);
 }
 
-static gpu_status copy_rest(gpu_scope *scope, round_factors *round, const int *order) {
-  gpu_qr_job *qr = &round->qr;
-  void *copy = NULL;
-  GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->columns, &copy));
-  qr->a = copy;
-  return gpu_place_columns(
-      scope, qr->type, qr->rows, qr->columns, 1,
-      (gpu_placement){round->rest, copy, round->rest_stride, qr->rows, .order = order});
+bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job) {
+  // A launch for each step is quick for fewer columns, and a CPU's BLAS is slow on smaller pages.
+  enum { MANY_COLUMNS = 2048, LEAST_SIDE_ON_CPU = 145 };
+  const int64_t m = job->rows, n = job->columns, pages = job->all_pages;
+  if (m == 0 || job->r_rows > 2 * n || gpu_max(m, n) > INT32_MAX / 4 ||
+      gpu_team_holds_page(scope, job))
+    return false;
+  if (outgrows_cache(scope, job))
+    return true;
+  if (pages == 1)
+    return gpu_suits_shortlists(m, n, pages);
+  if (m > 2 * n || (!gpu_backend_of(scope)->pages->has_teams && gpu_min(m, n) < LEAST_SIDE_ON_CPU))
+    return false;
+  if (gpu_suits_large_pages(scope, job))
+    return !gpu_page_is_mostly_near(scope, job);
+  return gpu_is_flat(m, n) ? gpu_suits_shortlists(m, n, pages) : n * pages >= MANY_COLUMNS;
+}
+
+// A copy without gaps of some of the pages' columns, in an order if there is one.
+static gpu_status pack(gpu_scope *scope, const gpu_qr_job *qr, gpu_block from, int64_t rows,
+                       int64_t columns, const int *order, void **copy) {
+  GPU_TRY(gpu_new_for_pages(scope, qr, rows * columns, copy));
+  return gpu_place_columns(scope, qr->type, rows, columns, qr->pages,
+                           (gpu_placement){from, gpu_packed(*copy, rows, columns), .order = order});
+}
+
+static gpu_status unpack(gpu_scope *scope, const gpu_qr_job *qr, const void *copy, int64_t rows,
+                         int64_t columns, gpu_block to) {
+  return gpu_place_columns(scope, qr->type, rows, columns, qr->pages,
+                           (gpu_placement){gpu_packed(copy, rows, columns), .to = to});
 }
 
 // A product brings the columns after a few pivots up to date sooner than their own QR would.
-static gpu_status factor_foreseen(gpu_scope *scope, const round_factors *round) {
-  gpu_qr_job first = round->qr;
-  const int64_t m = first.rows, n = first.columns, k = round->pivots;
-  first.columns = first.r_rows == m && 2 * k < gpu_min(m, n) ? k : n;
+static gpu_status factor_first(gpu_scope *scope, const gpu_qr_job *qr, int64_t k) {
+  const int64_t m = qr->rows, n = qr->columns;
+  gpu_qr_job first = *qr;
+  void *columns = NULL;
+  GPU_TRY(pack(scope, qr, gpu_packed(qr->a, m, n), m, k, NULL, &columns));
+  GPU_TRY(gpu_new_for_pages(scope, qr, m * k, &first.r));
+  first.a = columns;
+  first.columns = k;
   GPU_TRY(GPU_LAUNCH(scope, qr, &first));
-  if (first.columns == n)
-    return GPU_OK;
-  const gpu_gemm_factor q = {first.q, m, 0, GPU_ADJOINT};
-  const gpu_gemm_factor later = {gpu_qr_element(&first, first.a, k * m), m, 0, GPU_AS_STORED};
+  GPU_TRY(unpack(scope, qr, first.r, m, k, gpu_packed(qr->r, m, n)));
+  const gpu_gemm_factor q = {qr->q, m, m * m, GPU_ADJOINT};
+  const gpu_gemm_factor later = {gpu_qr_element(qr, qr->a, k * m), m, m * n, GPU_AS_STORED};
   return GPU_LAUNCH(scope, linalg->multiply_add,
-                    &(gpu_gemm_job){first.type, m, n - k, m, 1, q, later,
-                                    gpu_qr_element(&first, first.r, k * m), m, .alpha = 1});
+                    &(gpu_gemm_job){qr->type, m, n - k, m, qr->pages, q, later,
+                                    gpu_qr_element(qr, qr->r, k * m), m, m * n, .alpha = 1});
 }
 
-static gpu_status factor_by_steps(gpu_scope *scope, round_factors *round) {
-  GPU_TRY(copy_rest(scope, round, NULL));
-  round->pivots = gpu_min(round->qr.rows, round->qr.columns);
-  return gpu_pivot_for_order(scope, &round->qr, NULL, round->order);
+static gpu_status factor_foreseen(gpu_scope *scope, const round_factors *round) {
+  gpu_qr_job qr = round->qr;
+  const int64_t m = qr.rows, n = qr.columns;
+  void *ordered = NULL;
+  GPU_TRY(pack(scope, &qr, gpu_packed(qr.a, m, n), m, n, round->order, &ordered));
+  qr.a = ordered;
+  return qr.r_rows == m && 2 * round->pivots < gpu_min(m, n)
+             ? factor_first(scope, &qr, round->pivots)
+             : GPU_LAUNCH(scope, qr, &qr);
 }
 
-static gpu_status factor_rest(gpu_scope *scope, bool may_foresee, round_factors *round) {
+// It leaves no pivots if too few can be foreseen.
+static gpu_status factor_by_forecast(gpu_scope *scope, progress *all, round_factors *round) {
+  // Pages of slightly different ranks would each hold up a round of their own.
+  enum { LEAST_PART_OF_STEPS = 16 };
   const gpu_qr_job *qr = &round->qr;
-  gpu_forecast_job job = {qr->type,           qr->rows,    qr->columns,          1,
-                          round->rest_stride, round->rest, .order = round->order};
-  int foreseen = 0;
-  if (may_foresee && gpu_suits_rounds(scope, qr)) {
-    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->columns, sizeof *job.sizes, &job.sizes));
-    GPU_TRY(gpu_forecast_pivots(scope, &job, &foreseen));
-  }
-  if (foreseen == 0)
-    return factor_by_steps(scope, round);
+  const int64_t steps = gpu_min(qr->rows, qr->columns);
+  gpu_forecast_job job = {qr->type, qr->rows, qr->columns, qr->pages, qr->a, .order = round->order};
+  int *counts = NULL;
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->columns * qr->pages, sizeof *job.sizes, &job.sizes));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, qr->pages, sizeof *counts, &counts));
+  GPU_TRY(gpu_forecast_pivots(scope, &job, counts));
+  const int foreseen = gpu_common_pivots(all->outliers, counts, steps);
+  if (foreseen == 0 || (qr->pages > 1 && all->done > 0 && foreseen < steps / LEAST_PART_OF_STEPS))
+    return GPU_OK;
   round->pivots = foreseen;
-  GPU_TRY(copy_rest(scope, round, round->order));
   GPU_TRY(factor_foreseen(scope, round));
-  unsigned long long wrong = 0;
-  GPU_TRY(gpu_count_wrong_pivots(scope, qr, job.sizes, round->order, round->pivots, &wrong));
-  round->pivots -= (int64_t)wrong;
+  GPU_TRY(gpu_count_right_pivots(scope, qr, job.sizes, round->order, foreseen, counts));
+  round->pivots = gpu_common_pivots(all->outliers, counts, steps);
+  for (int page = 0; page < qr->pages; page++)
+    all->outliers.is_outlier[page] |= counts[page] < round->pivots;
   return GPU_OK;
 }
 
-// Takes the factors of a later round into those of the page.
-static gpu_status merge(gpu_scope *scope, const progress *page, const round_factors *round) {
-  const gpu_qr_job *qr = &page->qr;
-  const int64_t m = qr->rows, height = qr->r_rows, done = page->done, rows = height - done,
-                columns = qr->columns - done;
-  void *const above = gpu_qr_element(qr, qr->r, done * height);
-  void *const basis = gpu_qr_element(qr, qr->q, done * m);
-  void *copy = NULL;
-  GPU_TRY(gpu_new_for_pages(scope, qr, gpu_max(done * columns, m * rows), &copy));
-  GPU_TRY(gpu_place_columns(scope, qr->type, done, columns, 1,
-                            (gpu_placement){above, copy, height, done, .order = round->order}));
-  GPU_TRY(gpu_place_columns(scope, qr->type, done, columns, 1,
-                            (gpu_placement){copy, above, done, height, .order = NULL}));
-  GPU_TRY(gpu_place_columns(
-      scope, qr->type, rows, columns, 1,
-      (gpu_placement){round->qr.r, gpu_qr_element(qr, above, done), rows, height, .order = NULL}));
-  GPU_TRY(gpu_copy_elements(scope, qr->type, m * rows, basis, copy));
-  const gpu_gemm_factor left = {copy, m, 0, GPU_AS_STORED},
-                        right = {round->qr.q, rows, 0, GPU_AS_STORED};
-  GPU_TRY(
-      GPU_LAUNCH(scope, linalg->multiply_add,
-                 &(gpu_gemm_job){qr->type, m, rows, rows, 1, left, right, basis, m, .alpha = 1}));
-  GPU_TRY(gpu_follow_order(scope, columns, page->origins + done, round->order));
-  return gpu_copy_elements(scope, GPU_INT32, columns, round->order, page->origins + done);
+static gpu_status factor_rest(gpu_scope *scope, progress *all, round_factors *round) {
+  if (all->forecasts_left-- > 0 && gpu_suits_rounds(scope, &round->qr)) {
+    gpu_scope inner = gpu_scope_open(scope->context);
+    const gpu_status status = factor_by_forecast(&inner, all, round);
+    gpu_scope_close(&inner);
+    if (status != GPU_OK || round->pivots > 0)
+      return status;
+  }
+  round->pivots = gpu_min(round->qr.rows, round->qr.columns);
+  return gpu_pivot_for_order(scope, &round->qr, round->order);
 }
 
-// While nothing is done, the factors of a round are those of the page.
-static gpu_status run_round(gpu_scope *scope, progress *page, bool may_foresee) {
-  const int64_t done = page->done;
-  round_factors round = {page->qr, page->qr.a, .rest_stride = page->qr.rows, page->origins};
+// Puts the later columns of so many rows into the order of a round.
+static gpu_status reorder(gpu_scope *scope, const round_factors *round, gpu_dtype type,
+                          int64_t rows, gpu_block block) {
+  gpu_qr_job qr = round->qr;
+  void *copy = NULL;
+  qr.type = type;
+  GPU_TRY(pack(scope, &qr, block, rows, qr.columns, round->order, &copy));
+  return unpack(scope, &qr, copy, rows, qr.columns, block);
+}
+
+// R from a row on, in the columns that are not done.
+static gpu_block later_columns(const progress *all, int64_t row) {
+  const gpu_qr_job *qr = &all->qr;
+  return gpu_packed(gpu_qr_element(qr, qr->r, row + all->done * qr->r_rows), qr->r_rows,
+                    qr->columns);
+}
+
+// Takes the factors of a later round into those of the pages.
+static gpu_status merge(gpu_scope *scope, const progress *all, const round_factors *round) {
+  const gpu_qr_job *qr = &all->qr;
+  const int64_t m = qr->rows, done = all->done, rows = round->qr.rows;
+  GPU_TRY(reorder(scope, round, GPU_INT32, 1, gpu_packed(all->origins + done, 1, qr->columns)));
+  GPU_TRY(reorder(scope, round, qr->type, done, later_columns(all, 0)));
+  GPU_TRY(unpack(scope, qr, round->qr.r, rows, round->qr.columns, later_columns(all, done)));
+  const gpu_block basis = gpu_packed(gpu_qr_element(qr, qr->q, done * m), m, qr->r_rows);
+  void *copy = NULL;
+  GPU_TRY(pack(scope, qr, basis, m, rows, NULL, &copy));
+  const gpu_gemm_factor left = {copy, m, m * rows, GPU_AS_STORED},
+                        right = {round->qr.q, rows, rows * rows, GPU_AS_STORED};
+  return GPU_LAUNCH(scope, linalg->multiply_add,
+                    &(gpu_gemm_job){qr->type, m, rows, rows, qr->pages, left, right, basis.data, m,
+                                    basis.page_stride, .alpha = 1});
+}
+
+// While nothing is done, the factors of a round are those of the pages.
+static gpu_status run_round(gpu_scope *scope, progress *all) {
+  const int64_t done = all->done;
+  round_factors round = {all->qr, .order = all->origins};
   gpu_qr_job *qr = &round.qr;
   if (done > 0) {
-    round.rest_stride = qr->r_rows;
-    round.rest = gpu_qr_element(qr, qr->r, done + done * qr->r_rows);
+    void *rest = NULL;
     qr->rows = qr->r_rows -= done;
     qr->columns -= done;
+    GPU_TRY(pack(scope, qr, later_columns(all, done), qr->rows, qr->columns, NULL, &rest));
+    qr->a = rest;
     GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->rows, &qr->q));
     GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->columns, &qr->r));
-    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->columns, sizeof *round.order, &round.order));
+    GPU_TRY(
+        gpu_scratch(scope, GPU_DEVICE, qr->columns * qr->pages, sizeof *round.order, &round.order));
   }
-  GPU_TRY(factor_rest(scope, may_foresee, &round));
-  if (done > 0 && round.pivots > 0)
-    GPU_TRY(merge(scope, page, &round));
-  page->done += round.pivots;
+  GPU_TRY(factor_rest(scope, all, &round));
+  if (done > 0)
+    GPU_TRY(merge(scope, all, &round));
+  all->done += round.pivots;
   return GPU_OK;
 }
 
-static gpu_status pivot_page(gpu_scope *scope, const gpu_reflection_job *job) {
-  const int64_t n = job->qr.columns;
-  progress page = {.qr = job->qr};
-  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, n, sizeof *page.origins, &page.origins));
-  for (int rounds = 0; page.done < gpu_min(job->qr.rows, n); rounds++) {
+static gpu_status pivot_together(gpu_scope *scope, const gpu_reflection_job *job) {
+  const int64_t n = job->qr.columns, pages = job->qr.pages;
+  progress all = {job->qr, .outliers.pages = (int)pages, .forecasts_left = MOST_ROUNDS};
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, n * pages, sizeof *all.origins, &all.origins));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, pages, sizeof(bool), &all.outliers.is_outlier));
+  memset(all.outliers.is_outlier, 0, pages * sizeof(bool));
+  while (all.done < gpu_min(job->qr.rows, n)) {
     gpu_scope inner = gpu_scope_open(scope->context);
-    const gpu_status status = run_round(&inner, &page, rounds < MOST_ROUNDS);
+    const gpu_status status = run_round(&inner, &all);
     gpu_scope_close(&inner);
     GPU_TRY(status);
   }
-  return gpu_write_pivots(scope, job, page.origins);
+  GPU_TRY(gpu_pivot_outliers(scope, all.outliers, &job->qr, all.origins));
+  return gpu_write_pivots(scope, job, all.origins);
 }
 
+// A page that outgrows the cache keeps the device busy by itself, and goes at its own pace.
 gpu_status gpu_pivot_in_rounds(gpu_scope *scope, const gpu_reflection_job *job) {
-  return gpu_pivot_by_parts(scope, job, 1, pivot_page, NULL);
+  enum { LISTS = 8 }; // of numbers for each column
+  gpu_reflection_job parts = *job;
+  const int64_t m = job->qr.rows, n = job->qr.columns;
+  int64_t at_once = 1;
+  if (outgrows_cache(scope, &job->qr)) {
+    parts.qr.all_pages = 1;
+  } else {
+    const int64_t wide_size = gpu_reals(job->qr.type, sizeof(double));
+    at_once = gpu_round_bytes(scope) / (wide_size * (2 * m + (gpu_is_flat(m, n) ? LISTS : n)) * n);
+  }
+  return gpu_pivot_by_parts(scope, &parts, gpu_max(at_once, 1), pivot_together);
 }

@@ -44,7 +44,7 @@ static gpu_status draw_up_list(gpu_scope *scope, gpu_shortlist_job *job) {
   const int64_t m = all->rows, n = all->columns, count = n * job->newest;
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, count * all->pages, gpu_dtype_size(all->type),
                       &job->newest_rows));
-  const gpu_gemm_factor a = {all->a, all->column_stride, all->column_stride * n, GPU_ADJOINT};
+  const gpu_gemm_factor a = {all->a, m, m * n, GPU_ADJOINT};
   const gpu_gemm_factor q = {job->newest_q, m, m * job->listed.panel_rows, GPU_AS_STORED};
   if (job->newest > 0)
     GPU_TRY(GPU_LAUNCH(scope, linalg->multiply_add,

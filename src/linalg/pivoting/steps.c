@@ -116,5 +116,5 @@ gpu_status gpu_pivot_step_by_step(gpu_scope *scope, const gpu_reflection_job *jo
   const int64_t m = all->rows, n = all->columns, size = (int64_t)gpu_dtype_size(all->type);
   const int64_t page_bytes = size * (2 * m * n + 2 * (int64_t)PANEL * all->r_rows + 4 * n);
   const int64_t per_round = gpu_max(gpu_round_bytes(scope) / page_bytes, 1);
-  return gpu_pivot_by_parts(scope, job, per_round, pivot_round, NULL);
+  return gpu_pivot_by_parts(scope, job, per_round, pivot_round);
 }

@@ -17,7 +17,7 @@ GPU_INLINE uint64_t TYPED(key_of)(const gpu_gram_job *job, int c, R rest, R whol
 
 GPU_SCALAR void TYPED(scale)(gpu_team *team, const gpu_gram_job *job, int page, int c) {
   const int line = page * job->columns + c, rows = c < job->columns ? job->rows : 0;
-  const int64_t first = line * job->column_stride;
+  const int64_t first = (int64_t)line * job->rows;
   unsigned bits = 0;
   GPU_UNROLL(4)
   for (int i = LANE; i < rows; i += LANES)
@@ -28,7 +28,7 @@ GPU_SCALAR void TYPED(scale)(gpu_team *team, const gpu_gram_job *job, int page, 
   for (int i = LANE; i < rows; i += LANES) {
     const T x = TYPED(scaled)(TYPED(widened)(A_IS_SINGLE, job->a, first + i), scale);
     if (job->scaled)
-      ((T *)job->scaled)[(int64_t)line * rows + i] = x;
+      ((T *)job->scaled)[first + i] = x;
     whole = TYPED(add_square)(whole, x);
   }
   whole = gpu_lanes_sum(team, LANES, whole);

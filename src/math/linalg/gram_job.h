@@ -15,7 +15,6 @@ typedef struct {
   // Less than this share of a column's square is too much made of rounding errors to choose by.
   double least_share;
   const void *a;
-  int64_t column_stride;
   void *scaled;           // the columns of a over their sizes, if they are wanted
   void *gram;             // of those, less what the earlier panels account for; its upper half
   void *panel;            // the newest rows of the factor

@@ -45,7 +45,7 @@ GPU_SCALAR void TYPED(gather)(gpu_team *team, const gpu_shortlist_job *job, int6
     FOR_RUN(r) {
       const int row = i + r * GPU_THREADS;
       run[r] = is_filled && row < all->rows
-                   ? TYPED(widened)(A_IS_SINGLE, all->a, line * all->column_stride + row)
+                   ? TYPED(widened)(A_IS_SINGLE, all->a, line * all->rows + row)
                    : TYPED(of_real)(0);
     }
     FOR_RUN(r) {
