@@ -29,6 +29,8 @@ gpu_status gpu_pivot_by_parts(gpu_scope *scope, const gpu_reflection_job *job, i
 bool gpu_team_holds_page(gpu_scope *scope, const gpu_qr_job *job);
 // It pivots if the job has a P.
 gpu_status gpu_reflect_pages(gpu_scope *scope, const gpu_reflection_job *job);
+// So few teams leave a card idle while they wait for far memory.
+enum { GPU_FEW_LARGE_PAGES = 16 };
 // Pivots larger pages, each with one team.
 bool gpu_suits_large_pages(gpu_scope *scope, const gpu_qr_job *job);
 // Whether so much of a page stays in that team's near memory that no other way is quicker.

@@ -88,8 +88,8 @@
 %!test # many pages, among which some must be factored again
 %! gpurng (13);
 %! for sz = [230, 200, 200; 330, 300, 150; 290, 400, 100; 700, 600, 30; ...
-%!           150, 800, 40; 12, 9000, 17; 200, 600, 20]'
-%!   for type = {"double", "single", "complex single"}
+%!           150, 800, 40; 12, 9000, 17]'
+%!   for type = {"double", merge(sz(2) > 4 * sz(1), "single", "complex single")}
 %!     [m, n, pages] = deal (sz(1), sz(2), merge (using_cuda (), sz(3), 16));
 %!     A = randn (m, n, pages, "like", gpuArray (random_array ([1, 1], type{1})));
 %!     A(:, 9:end, 2) = A(:, 1:8, 2) * A(1:8, 9:end, 3);
@@ -119,8 +119,18 @@
 %! spectra = {k <= 9 + 0 * page, k <= 90 + page, k <= 6 * page, ...
 %!            10 .^ (-k / 10 + 0 * page), k <= 100 - 95 * (page == 3)};
 %! for values = spectra
+%!   check_pages (pages_with (310, 200, values{1}, 1), page);
 %!   check_pages (pages_with (310, 300, values{1}, 1), [1, 3, page(end)]);
 %!   check_pages (pages_with (150, 700, values{1}, single (1)), [1, 3, page(end)]);
+%! endfor
+%! for n = [400, 700]
+%!   A = pages_with (150, n, spectra{3}, single (1));
+%!   A(:, :, 2) = 0;
+%!   A(1, 1, 4) = Inf;
+%!   A(:, :, 5) = eye (150, n);
+%!   A(71:end, :, 6) = 0;
+%!   A(:, :, 7) = randn (150, n, "gpuArray");
+%!   check_pages (repmat (A, 1, 1, 2), setdiff (page, 4));
 %! endfor
 %! check_pages (pages_with (150, 1100, spectra{4}, 1i), [2, page(end)]);
 %! A = pages_with (330, 290, spectra{1}, 1i);

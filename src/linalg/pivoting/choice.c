@@ -36,12 +36,11 @@ static bool suits_steps(const gpu_qr_job *job) {
 }
 
 static gpu_pivoting_method direct_method_for(gpu_scope *scope, const gpu_qr_job *job) {
-  // So few teams leave a card idle while they wait for far memory.
-  enum { FEW_PAGES = 16 };
   if (gpu_team_holds_page(scope, job))
     return gpu_reflect_pages;
   if (gpu_suits_large_pages(scope, job) &&
-      (gpu_page_is_mostly_near(scope, job) || job->all_pages > FEW_PAGES || !suits_steps(job)))
+      (gpu_page_is_mostly_near(scope, job) || job->all_pages > GPU_FEW_LARGE_PAGES ||
+       !suits_steps(job)))
     return gpu_pivot_large_pages;
   return suits_steps(job) ? gpu_pivot_step_by_step : pivot_by_lines;
 }

@@ -94,6 +94,7 @@ static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int *f
                        .pages = (int)job->pages,
                        .least_share = is_flat ? SURE_SHARE : LIKELY_SHARE,
                        .a = job->a,
+                       .settled = job->settled,
                        .sizes = job->sizes};
   if (!is_flat)
     GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines * job->rows, gpu_dtype_size(gpu_gram_type(&gram)),
@@ -101,8 +102,7 @@ static gpu_status forecast(gpu_scope *scope, const gpu_forecast_job *job, int *f
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, lines, sizeof *gram.wholes, &gram.wholes));
   GPU_TRY(gpu_run_gram_stage(scope, &gram, GPU_GRAM_SCALE));
   GPU_TRY((is_flat ? gpu_take_steps_by_shortlists : take_steps)(scope, &gram));
-  GPU_TRY(gpu_order_by_steps(scope, n, job->pages, gram.taken_at, gram.taken, job->order));
-  return gpu_download(scope, foreseen, gram.taken, job->pages * sizeof *foreseen);
+  return gpu_order_by_steps(scope, &gram, job->order, foreseen);
 }
 
 gpu_status gpu_forecast_pivots(gpu_scope *scope, const gpu_forecast_job *job, int *foreseen) {

@@ -7,6 +7,8 @@ typedef struct {
   gpu_dtype type;
   int64_t rows, columns, pages;
   const void *a;
+  // Optional, on the device: how many columns of each page are triangular already, and stay first.
+  const int *settled;
   double *sizes; // on the device: it gets a power of two near each column's largest element
   int *order;    // on the device: it gets each page's columns, the foreseen ones first
 } gpu_forecast_job;

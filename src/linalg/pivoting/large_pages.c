@@ -40,8 +40,12 @@ bool gpu_suits_large_pages(gpu_scope *scope, const gpu_qr_job *job) {
   const int64_t m = job->rows, n = job->columns;
   if (gpu_min(m, n) == 0 || m > GPU_TALLEST_PASSING_COLUMN)
     return false;
-  return gpu_suits_teams(scope, gpu_max(m, n), job->all_pages) ||
-         (n > m && job->all_pages > 2 && gpu_page_is_mostly_near(scope, job));
+  if (gpu_suits_teams(scope, gpu_max(m, n), job->all_pages))
+    return true;
+  const bool are_many =
+      job->all_pages > GPU_FEW_LARGE_PAGES && gpu_backend_of(scope)->pages->has_teams;
+  return n > m && (are_many ? near_rows(scope, job) > 0
+                            : job->all_pages > 2 && gpu_page_is_mostly_near(scope, job));
 }
 
 gpu_status gpu_pivot_large_pages(gpu_scope *scope, const gpu_reflection_job *job) {

@@ -1,6 +1,7 @@
 #include "math/kernel/atomics.h"
 #include "math/kernel/generic.h"
 #include "math/kernel/kernel.h"
+#include "math/linalg/gram_job.h"
 
 #define FLOATS_AND_ORDERS(X, ...) GPU_FLOATS(X, __VA_ARGS__) X(i32, i32, GPU_INT32, __VA_ARGS__)
 
@@ -37,18 +38,29 @@ GPU_KERNEL(check_pivots, GPU_FLOATS,
                gpu_atomic_max(&job->wrong[column], wrong);
            })
 
+// From 1, the place of a column among the `pivots` of its page, or 0.
+GPU_INLINE int place_of(const int *taken_at, int settled, int64_t pivots, int c) {
+  return c < settled                                          ? c + 1
+         : taken_at[c] > 0 && settled + taken_at[c] <= pivots ? settled + taken_at[c]
+                                                              : 0;
+}
+
 // An item is column `row` of page `column`. As in LAPACK, a pivot swaps with the column in its
 // place.
-GPU_KERNEL(order_by_steps, GPU_UNTYPED, (const int *taken_at, *taken; int64_t columns; int *order;),
-           {
+GPU_KERNEL(order_by_steps, GPU_UNTYPED,
+           (const int *taken_at, *taken, *settled; int64_t columns, steps; int *order, *pivots;), {
              const int *taken_at = job->taken_at + column * job->columns;
-             if (taken_at[row] > 0)
-               job->order[i - row + taken_at[row] - 1] = (int)row;
-             if (row < job->taken[column])
+             const int settled = gpu_settled_in(job->settled, column);
+             const int64_t pivots = gpu_min(settled + job->taken[column], job->steps);
+             int c = (int)row, place = place_of(taken_at, settled, pivots, c);
+             if (row == 0)
+               job->pivots[column] = (int)pivots;
+             if (place > 0)
+               job->order[i - row + place - 1] = c;
+             if (row < pivots)
                return;
-             int c = (int)row;
-             while (taken_at[c] > 0)
-               c = taken_at[c] - 1;
+             for (; place > 0; place = place_of(taken_at, settled, pivots, c))
+               c = place - 1;
              job->order[i] = c;
            })
 
@@ -76,10 +88,14 @@ gpu_status gpu_place_columns(gpu_scope *scope, gpu_dtype type, int64_t rows, int
                  placement.scatters);
 }
 
-gpu_status gpu_order_by_steps(gpu_scope *scope, int64_t columns, int64_t pages, const int *taken_at,
-                              const int *taken, int *order) {
-  const gpu_items items = {.count = columns * pages, .rows = columns, .columns = pages};
-  return GPU_RUN(scope, order_by_steps, items, taken_at, taken, columns, order);
+gpu_status gpu_order_by_steps(gpu_scope *scope, const gpu_gram_job *job, int *order, int *pivots) {
+  const int64_t n = job->columns;
+  int *counts = NULL;
+  GPU_TRY(gpu_scratch(scope, GPU_DEVICE, job->pages, sizeof *counts, &counts));
+  const gpu_items items = {.count = n * job->pages, .rows = n, .columns = job->pages};
+  GPU_TRY(GPU_RUN(scope, order_by_steps, items, job->taken_at, job->taken, job->settled, n,
+                  gpu_min(job->rows, n), order, counts));
+  return gpu_download(scope, pivots, counts, job->pages * sizeof *counts);
 }
 
 gpu_status gpu_count_right_pivots(gpu_scope *scope, const gpu_qr_job *qr, const double *sizes,

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "linalg/reflection.h"
+#include "math/linalg/gram_job.h"
 
 // Columns in each of some pages. Distances count elements.
 typedef struct {
@@ -24,9 +25,8 @@ typedef struct {
 // The type is floating-point, or GPU_INT32.
 gpu_status gpu_place_columns(gpu_scope *scope, gpu_dtype type, int64_t rows, int64_t columns,
                              int64_t pages, gpu_placement placement);
-// The order that steps leave, from the fields of a gpu_gram_job.
-gpu_status gpu_order_by_steps(gpu_scope *scope, int64_t columns, int64_t pages, const int *taken_at,
-                              const int *taken, int *order);
+// The order that a job's steps leave. `pivots` on the host gets their count for each page.
+gpu_status gpu_order_by_steps(gpu_scope *scope, const gpu_gram_job *job, int *order, int *pivots);
 // For each page, `right` on the host gets how many of the first `pivots` of R come before one that
 // is shorter than a later column. `sizes` are as from gpu_forecast_pivots.
 gpu_status gpu_count_right_pivots(gpu_scope *scope, const gpu_qr_job *qr, const double *sizes,

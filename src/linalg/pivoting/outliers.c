@@ -1,31 +1,51 @@
 #include "linalg/pivoting/outliers.h"
 
+#include <string.h>
+
 #include "linalg/pivoting/orders.h"
 #include "runtime/transfer.h"
 
-static int pages_with(gpu_outliers outliers, const int *counts, int64_t least) {
-  int found = 0;
-  for (int page = 0; page < outliers.pages; page++)
-    found += !outliers.is_outlier[page] && counts[page] >= least;
-  return found;
+gpu_status gpu_start_standings(gpu_scope *scope, int pages, gpu_standings *standings) {
+  standings->pages = pages;
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, pages, sizeof(bool), &standings->is_outlier));
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, pages, sizeof(int), &standings->ahead));
+  memset(standings->is_outlier, 0, pages * sizeof(bool));
+  memset(standings->ahead, 0, pages * sizeof(int));
+  return GPU_OK;
 }
 
-int gpu_common_pivots(gpu_outliers outliers, const int *counts, int64_t steps) {
-  // The others wait for a page that is within this part of the steps of the median.
-  enum { PART_OF_STEPS = 16, PAGES_FOR_EACH_OUTLIER = 4 };
-  int64_t median = 0;
-  for (int64_t stride = gpu_ceil_power_of_two(steps); stride > 0; stride /= 2)
-    if (2 * (int64_t)pages_with(outliers, counts, median + stride) >= outliers.pages)
-      median += stride;
-  const int64_t least = gpu_max(median - steps / PART_OF_STEPS, 1);
-  if (outliers.pages - pages_with(outliers, counts, least) >
-      outliers.pages / PAGES_FOR_EACH_OUTLIER)
+int gpu_most_pivots(const gpu_standings *standings, const int *counts) {
+  int most = 0;
+  bool has_gained = false;
+  for (int page = 0; page < standings->pages; page++)
+    if (!standings->is_outlier[page]) {
+      most = (int)gpu_max(most, counts[page]);
+      has_gained |= counts[page] > standings->ahead[page];
+    }
+  return has_gained ? most : 0;
+}
+
+int gpu_note_round(gpu_standings *standings, const int *counts, int64_t steps) {
+  enum { PAGES_FOR_EACH_STRAGGLER = 8 };
+  const int pages = standings->pages;
+  bool *const is_outlier = standings->is_outlier;
+  int common = gpu_most_pivots(standings, counts), unfinished = 0;
+  if (common == 0)
     return 0;
-  int64_t common = median;
-  for (int page = 0; page < outliers.pages; page++)
-    if (!outliers.is_outlier[page] && counts[page] >= least)
-      common = gpu_min(common, counts[page]);
-  return (int)common;
+  for (int page = 0; page < pages; page++) {
+    is_outlier[page] |= counts[page] < steps && counts[page] <= standings->ahead[page];
+    unfinished += !is_outlier[page] && counts[page] < steps;
+  }
+  const bool are_few = common == steps && unfinished <= pages / PAGES_FOR_EACH_STRAGGLER;
+  for (int page = 0; page < pages; page++) {
+    is_outlier[page] |= are_few && counts[page] < steps;
+    if (!is_outlier[page])
+      common = (int)gpu_min(common, counts[page]);
+  }
+  // An outlier counts as finished, so that it takes no more steps.
+  for (int page = 0; page < pages; page++)
+    standings->ahead[page] = (is_outlier[page] ? (int)steps : counts[page]) - common;
+  return common;
 }
 
 // Copies the listed pages of so many elements into a stack of their own, or back from it.
@@ -56,12 +76,12 @@ static gpu_status pivot_listed(gpu_scope *scope, const gpu_qr_job *all, const in
   return move_pages(scope, GPU_INT32, n, count, found, order, list, true);
 }
 
-gpu_status gpu_pivot_outliers(gpu_scope *scope, gpu_outliers outliers, const gpu_qr_job *all,
-                              int *order) {
+gpu_status gpu_pivot_outliers(gpu_scope *scope, const gpu_standings *standings,
+                              const gpu_qr_job *all, int *order) {
   int *pages = NULL, *list = NULL, count = 0;
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, outliers.pages, sizeof *pages, &pages));
-  for (int page = 0; page < outliers.pages; page++)
-    if (outliers.is_outlier[page])
+  GPU_TRY(gpu_scratch(scope, GPU_HOST, standings->pages, sizeof *pages, &pages));
+  for (int page = 0; page < standings->pages; page++)
+    if (standings->is_outlier[page])
       pages[count++] = page;
   if (count == 0)
     return GPU_OK;

@@ -1,7 +1,5 @@
 // Pivoted QR of pages that are too large for a team. A round foresees pivots, factors the columns
 // in that order by plain QR, and keeps the rows of R whose pivots prove right.
-#include <string.h>
-
 #include "backend/linalg_steps.h"
 #include "backend/pages_steps.h"
 #include "linalg/page_work.h"
@@ -9,16 +7,17 @@
 #include "linalg/pivoting/orders.h"
 #include "linalg/pivoting/outliers.h"
 #include "runtime/launch.h"
+#include "runtime/transfer.h"
 
 // A round covers three or more decades of the diagonal, so only a strangely graded page needs more.
 enum { MOST_ROUNDS = 8 };
 
-// A = Q * R, where only the first `done` columns of R are triangular yet.
+// A = Q * R, where the first `done` columns of R are triangular in all the pages.
 typedef struct {
   gpu_qr_job qr;
   int64_t done;
   int *origins; // on the device: where each column of R came from
-  gpu_outliers outliers;
+  gpu_standings standings;
   int forecasts_left;
 } progress;
 
@@ -84,37 +83,35 @@ static gpu_status factor_first(gpu_scope *scope, const gpu_qr_job *qr, int64_t k
                                     gpu_qr_element(qr, qr->r, k * m), m, m * n, .alpha = 1});
 }
 
-static gpu_status factor_foreseen(gpu_scope *scope, const round_factors *round) {
+static gpu_status factor_foreseen(gpu_scope *scope, const round_factors *round, int64_t pivots) {
   gpu_qr_job qr = round->qr;
   const int64_t m = qr.rows, n = qr.columns;
   void *ordered = NULL;
   GPU_TRY(pack(scope, &qr, gpu_packed(qr.a, m, n), m, n, round->order, &ordered));
   qr.a = ordered;
-  return qr.r_rows == m && 2 * round->pivots < gpu_min(m, n)
-             ? factor_first(scope, &qr, round->pivots)
-             : GPU_LAUNCH(scope, qr, &qr);
+  return qr.r_rows == m && 2 * pivots < gpu_min(m, n) ? factor_first(scope, &qr, pivots)
+                                                      : GPU_LAUNCH(scope, qr, &qr);
 }
 
-// It leaves no pivots if too few can be foreseen.
+// It leaves no pivots if none can be foreseen.
 static gpu_status factor_by_forecast(gpu_scope *scope, progress *all, round_factors *round) {
-  // Pages of slightly different ranks would each hold up a round of their own.
-  enum { LEAST_PART_OF_STEPS = 16 };
   const gpu_qr_job *qr = &round->qr;
-  const int64_t steps = gpu_min(qr->rows, qr->columns);
   gpu_forecast_job job = {qr->type, qr->rows, qr->columns, qr->pages, qr->a, .order = round->order};
-  int *counts = NULL;
+  int *counts = NULL, *settled = NULL;
+  if (all->done > 0 && qr->pages > 1) {
+    GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->pages, sizeof *settled, &settled));
+    GPU_TRY(gpu_upload(scope, settled, all->standings.ahead, qr->pages * sizeof *settled));
+    job.settled = settled;
+  }
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, qr->columns * qr->pages, sizeof *job.sizes, &job.sizes));
   GPU_TRY(gpu_scratch(scope, GPU_HOST, qr->pages, sizeof *counts, &counts));
   GPU_TRY(gpu_forecast_pivots(scope, &job, counts));
-  const int foreseen = gpu_common_pivots(all->outliers, counts, steps);
-  if (foreseen == 0 || (qr->pages > 1 && all->done > 0 && foreseen < steps / LEAST_PART_OF_STEPS))
+  const int most = gpu_most_pivots(&all->standings, counts);
+  if (most == 0)
     return GPU_OK;
-  round->pivots = foreseen;
-  GPU_TRY(factor_foreseen(scope, round));
-  GPU_TRY(gpu_count_right_pivots(scope, qr, job.sizes, round->order, foreseen, counts));
-  round->pivots = gpu_common_pivots(all->outliers, counts, steps);
-  for (int page = 0; page < qr->pages; page++)
-    all->outliers.is_outlier[page] |= counts[page] < round->pivots;
+  GPU_TRY(factor_foreseen(scope, round, most));
+  GPU_TRY(gpu_count_right_pivots(scope, qr, job.sizes, round->order, most, counts));
+  round->pivots = gpu_note_round(&all->standings, counts, gpu_min(qr->rows, qr->columns));
   return GPU_OK;
 }
 
@@ -189,17 +186,16 @@ static gpu_status run_round(gpu_scope *scope, progress *all) {
 
 static gpu_status pivot_together(gpu_scope *scope, const gpu_reflection_job *job) {
   const int64_t n = job->qr.columns, pages = job->qr.pages;
-  progress all = {job->qr, .outliers.pages = (int)pages, .forecasts_left = MOST_ROUNDS};
+  progress all = {job->qr, .forecasts_left = MOST_ROUNDS};
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, n * pages, sizeof *all.origins, &all.origins));
-  GPU_TRY(gpu_scratch(scope, GPU_HOST, pages, sizeof(bool), &all.outliers.is_outlier));
-  memset(all.outliers.is_outlier, 0, pages * sizeof(bool));
+  GPU_TRY(gpu_start_standings(scope, (int)pages, &all.standings));
   while (all.done < gpu_min(job->qr.rows, n)) {
     gpu_scope inner = gpu_scope_open(scope->context);
     const gpu_status status = run_round(&inner, &all);
     gpu_scope_close(&inner);
     GPU_TRY(status);
   }
-  GPU_TRY(gpu_pivot_outliers(scope, all.outliers, &job->qr, all.origins));
+  GPU_TRY(gpu_pivot_outliers(scope, &all.standings, &job->qr, all.origins));
   return gpu_write_pivots(scope, job, all.origins);
 }
 

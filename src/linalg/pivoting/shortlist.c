@@ -148,6 +148,7 @@ gpu_status gpu_take_steps_by_shortlists(gpu_scope *scope, gpu_gram_job *all) {
   // So the steps of a round cannot use up the columns on its list.
   job.listed.panel_rows = (int)gpu_min(gpu_min(job.listed.columns / 2, MOST_STEPS), all->rows);
   job.listed.is_panel_turned = true;
+  job.listed.settled = NULL;
   GPU_TRY(allocate(scope, &job));
   progress done = {0};
   GPU_TRY(gpu_scratch(scope, GPU_HOST, all->pages, sizeof *done.taken, &done.taken));

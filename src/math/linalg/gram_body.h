@@ -23,10 +23,12 @@ GPU_SCALAR void TYPED(scale)(gpu_team *team, const gpu_gram_job *job, int page, 
   for (int i = LANE; i < rows; i += LANES)
     bits = TYPED(raise_bits)(bits, TYPED(widened)(A_IS_SINGLE, job->a, first + i));
   const R size = TYPED(size_of_column)(team, LANES, bits), scale = 1 / size;
+  const int settled = gpu_settled_in(job->settled, page);
   R whole = 0;
   GPU_UNROLL(4)
   for (int i = LANE; i < rows; i += LANES) {
-    const T x = TYPED(scaled)(TYPED(widened)(A_IS_SINGLE, job->a, first + i), scale);
+    const T x =
+        TYPED(scaled)(TYPED(widened)(A_IS_SINGLE, job->a, first + i), i < settled ? 0 : scale);
     if (job->scaled)
       ((T *)job->scaled)[first + i] = x;
     whole = TYPED(add_square)(whole, x);
@@ -61,9 +63,12 @@ GPU_SCALAR uint64_t TYPED(start)(gpu_team *team, const gpu_gram_job *job, int pa
   const int first = page * job->columns;
   if (LANE > 0 || c >= job->columns)
     return 0;
-  job->taken_at[first + c] = 0;
   if (c == 0)
     job->taken[page] = 0;
+  const bool is_settled = c < gpu_settled_in(job->settled, page);
+  job->taken_at[first + c] = is_settled ? -1 : 0;
+  if (is_settled)
+    return 0;
   return TYPED(note_rest)(job, page, c, gpu_re(TYPED(product)(job, first, c, c)));
 }
 

@@ -15,17 +15,22 @@ typedef struct {
   // Less than this share of a column's square is too much made of rounding errors to choose by.
   double least_share;
   const void *a;
+  const int *settled;     // optional: the first rows and columns of a, which take no part
   void *scaled;           // the columns of a over their sizes, if they are wanted
   void *gram;             // of those, less what the earlier panels account for; its upper half
   void *panel;            // the newest rows of the factor
   double *sizes;          // by column: a power of two
   double *wholes, *rests; // by column: its square, and what the steps have left of that
-  int *taken_at;          // by column: from 1, the step that took it, or 0
+  int *taken_at;          // by column: from 1, the step that took it; or 0, or -1 if it is settled
   int *taken;             // the count of those steps
   // By page within step, and one step more: the greatest key, or 0 once the page's steps stop.
   unsigned long long *bests;
   unsigned long long *least_keys; // optional, with a turned panel: a lesser one stops later steps
 } gpu_gram_job;
+
+GPU_INLINE int gpu_settled_in(const int *settled, int64_t page) {
+  return settled ? settled[page] : 0;
+}
 
 // The bits of a key that tell the column.
 GPU_INLINE uint64_t gpu_last_place(const gpu_gram_job *job) {

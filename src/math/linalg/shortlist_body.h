@@ -23,7 +23,7 @@ GPU_SCALAR void TYPED(rank)(gpu_team *team, const gpu_shortlist_job *job, int64_
     spent = TYPED(add_square)(
         spent, TYPED(scaled)(TYPED(widened)(A_IS_SINGLE, job->newest_rows, first + t * n), scale));
   const R rest = all->rests[line] = (job->is_first ? all->wholes[line] : all->rests[line]) - spent;
-  job->keys[line] = all->taken_at[line] > 0
+  job->keys[line] = all->taken_at[line] > 0 || c < gpu_settled_in(all->settled, page)
                         ? 0
                         : TYPED(pivot_key)(gpu_bid_of(all, rest, all->wholes[line]),
                                            all->sizes[line], c, gpu_last_place(all));
@@ -39,12 +39,13 @@ GPU_SCALAR void TYPED(gather)(gpu_team *team, const gpu_shortlist_job *job, int6
   const int64_t line = page * all->columns + (is_filled ? gpu_pivot_of(all, job->list[place]) : 0);
   const R scale = is_filled ? 1 / all->sizes[line] : 1;
   T *const to = (T *)listed->scaled + place * all->rows;
+  const int settled = gpu_settled_in(all->settled, page);
   // A run of loads is in flight before the first store.
   for (int i = team->member; i < all->rows; i += RUN * GPU_THREADS) {
     T run[RUN];
     FOR_RUN(r) {
       const int row = i + r * GPU_THREADS;
-      run[r] = is_filled && row < all->rows
+      run[r] = is_filled && row >= settled && row < all->rows
                    ? TYPED(widened)(A_IS_SINGLE, all->a, line * all->rows + row)
                    : TYPED(of_real)(0);
     }
