@@ -65,7 +65,7 @@ gpu_status gpu_pivot_large_pages(gpu_scope *scope, const gpu_reflection_job *job
                            qr->pages,
                            .work = 4 * m * n * gpu_max(gpu_min(m, n), qr->r_rows),
                            .shape = {threads, .fixed = {lanes, held, held_near}},
-                           .near_bytes = held_near * lanes * n * size + list_bytes(qr),
+                           .near_bytes = n * size * held_near * lanes + list_bytes(qr),
                            .workspace_bytes = gpu_max(held - held_near, 0) * lanes * n * size};
   return GPU_RUN_TEAMS(scope, teams, job);
 }

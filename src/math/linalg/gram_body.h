@@ -67,9 +67,8 @@ GPU_SCALAR uint64_t TYPED(start)(gpu_team *team, const gpu_gram_job *job, int pa
     job->taken[page] = 0;
   const bool is_settled = c < gpu_settled_in(job->settled, page);
   job->taken_at[first + c] = is_settled ? -1 : 0;
-  if (is_settled)
-    return 0;
-  return TYPED(note_rest)(job, page, c, gpu_re(TYPED(product)(job, first, c, c)));
+  const uint64_t key = TYPED(note_rest)(job, page, c, gpu_re(TYPED(product)(job, first, c, c)));
+  return is_settled ? 0 : key;
 }
 
 GPU_SCALAR uint64_t TYPED(step)(gpu_team *team, const gpu_gram_job *job, int page, int c) {
