@@ -1,7 +1,6 @@
-## Prints how much longer economy-size QR takes with pivoting.  A SCALE under 1
-## shrinks every side and count.
+## Prints how much longer economy-size QR takes with pivoting.
 
-function pivoting (scale = 1)
+function pivoting ()
   ## Rows, columns and pages; and the ranks, as shares of the shorter side.
   cases = {[8, 3, 2^21], 1; [32, 32, 2^15], 1; [256, 16, 2^13], 1; ...
            [128, 128, 2048], 1; [512, 512, 8], 1; [512, 512, 90], 1; ...
@@ -13,7 +12,7 @@ function pivoting (scale = 1)
   printf ("| size | rank | plain, ms | pivoted, ms | factor |\n");
   printf ("| --- | --- | --- | --- | --- |\n");
   for c = cases'
-    sz = ceil (c{1} * scale);
+    sz = c{1};
     ranks = ceil (c{2} * min (sz(1:2)));
     A = pages_of (sz, ranks);
     plain = 1e3 * gputimeit (@() gpu_qr (A, "econ"), 2);
@@ -33,5 +32,5 @@ function A = pages_of (sz, ranks)
 endfunction
 
 function text = joined (numbers, between)
-  text = strjoin (arrayfun (@num2str, numbers, "UniformOutput", false), between);
+  text = strjoin (strsplit (num2str (numbers)), between);
 endfunction
