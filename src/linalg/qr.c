@@ -67,11 +67,10 @@ gpu_status gpu_qr_pivoted(gpu_scope *scope, gpu_array *a, bool economy, bool p_i
   gpu_qr_job sizes;
   GPU_TRY(new_factors(scope, a, economy, &sizes, &factors[0], &factors[1]));
   const int64_t n = sizes.columns;
-  const bool single = gpu_is_single(sizes.type) && !p_is_matrix; // as in Octave
-  GPU_REQUIRE(!single || n <= 1 << 24, GPU_INVALID_INPUT,
+  const gpu_dtype p_type = gpu_type_of_p(sizes.type, p_is_matrix);
+  GPU_REQUIRE(p_type == GPU_DOUBLE || n <= 1 << 24, GPU_INVALID_INPUT,
               "A has %" PRId64 " columns, more than a single-precision P can number", n);
-  GPU_TRY(gpu_pages_new(scope, a->place, gpu_float_type(single, false), p_is_matrix ? n : 1, n,
-                        a->shape, &factors[2]));
+  GPU_TRY(gpu_pages_new(scope, a->place, p_type, p_is_matrix ? n : 1, n, a->shape, &factors[2]));
   const gpu_reflection_job job = {sizes, .p_is_matrix = p_is_matrix};
   GPU_TRY(gpu_take_pages(scope, &a));
   return gpu_stream_pages(scope, a, factors, pivot_pages, &job);

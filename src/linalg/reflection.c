@@ -23,7 +23,7 @@ static gpu_reflection_job part_of(const gpu_reflection_job *job, int64_t first, 
   gpu_reflection_job part = *job;
   gpu_qr_job *qr = &part.qr;
   const int64_t m = qr->rows, n = qr->columns;
-  const gpu_dtype p_type = gpu_float_type(!job->p_is_matrix && gpu_is_single(qr->type), false);
+  const gpu_dtype p_type = gpu_type_of_p(qr->type, job->p_is_matrix);
   qr->pages = count;
   qr->a = gpu_page_at(qr->a, qr->type, m * n, first);
   qr->q = gpu_page_at(qr->q, qr->type, m * qr->r_rows, first);

@@ -8,6 +8,11 @@ static inline void *gpu_qr_element(const gpu_qr_job *qr, const void *data, int64
   return (char *)data + place * (int64_t)gpu_dtype_size(qr->type);
 }
 
+// As in Octave, P is double if it is a matrix.
+static inline gpu_dtype gpu_type_of_p(gpu_dtype type, bool is_matrix) {
+  return gpu_float_type(!is_matrix && gpu_is_single(type), false);
+}
+
 // Device memory for so many elements in each page.
 static inline gpu_status gpu_new_for_pages(gpu_scope *scope, const gpu_qr_job *qr, int64_t elements,
                                            void **result) {

@@ -104,6 +104,8 @@
 %!     assert (n > 800 || isequal (nthargout (3, @gpu_qr, A, "econ"), (1:n)' == p));
 %!   endfor
 %! endfor
+%! A = pagemtimes (randn (310, 9, 150, "gpuArray"), randn (9, 300, "gpuArray"));
+%! check_pages (A(:, :, 1:merge (using_cuda (), 150, 12)), 7);
 
 ## Page k has the singular values of column k, give or take a small factor.
 %!function A = pages_with (m, n, values, like)

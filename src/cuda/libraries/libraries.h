@@ -54,13 +54,9 @@ static inline gpu_pages cuda_pages_at(gpu_pages pages, gpu_dtype type, int64_t r
   return pages;
 }
 
-static inline gpu_pages cuda_contiguous(const void *data, int64_t rows, int64_t columns) {
-  return (gpu_pages){(void *)data, rows, rows * columns};
-}
-
 static inline gpu_status cuda_new_pages(gpu_scope *scope, gpu_dtype type, int64_t rows,
                                         int64_t columns, int64_t pages, gpu_pages *result) {
-  *result = cuda_contiguous(NULL, rows, columns);
+  *result = gpu_contiguous(NULL, rows, columns);
   return gpu_scratch(scope, GPU_DEVICE, rows * columns * pages, gpu_dtype_size(type),
                      &result->data);
 }

@@ -11,9 +11,9 @@ static gpu_tile_job whole_pages(const gpu_qr_job *job) {
                         .leaves = 1,
                         .columns = (int)job->columns,
                         .r_rows = (int)job->r_rows,
-                        .a = cuda_contiguous(job->a, job->rows, job->columns),
-                        .q = cuda_contiguous(job->q, job->rows, job->r_rows),
-                        .r = cuda_contiguous(job->r, job->r_rows, job->columns)};
+                        .a = gpu_contiguous(job->a, job->rows, job->columns),
+                        .q = gpu_contiguous(job->q, job->rows, job->r_rows),
+                        .r = gpu_contiguous(job->r, job->r_rows, job->columns)};
 }
 
 // The leading square decides Q; the rest of R is Q'*A.
@@ -82,7 +82,7 @@ static gpu_status factor_tall(gpu_scope *scope, const gpu_qr_job *job, int capac
   }
   if (!job->q)
     return GPU_OK;
-  const gpu_pages q = cuda_contiguous(job->q, job->rows, n);
+  const gpu_pages q = gpu_contiguous(job->q, job->rows, n);
   const int64_t taller = job->rows % leaves.leaves;
   GPU_TRY(combine_leaves(scope, &leaves, stack_q, q, 0, taller));
   return combine_leaves(scope, &leaves, stack_q, q, taller, leaves.leaves);

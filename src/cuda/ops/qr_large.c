@@ -44,7 +44,7 @@ static gpu_status factor_blocked(gpu_scope *scope, const gpu_qr_job *job, gpu_qr
   for (; first < steps; first += GPU_PANEL) {
     CUDA_TRY(gpu_launch_qr_panel(cuda_launch_of(scope), &work, first, qr.v,
                                  cuda_pages_at(qr.t, job->type, 0, first, 0)));
-    GPU_TRY(apply_panel(scope, &qr, first, true, cuda_contiguous(work.work, m, n),
+    GPU_TRY(apply_panel(scope, &qr, first, true, gpu_contiguous(work.work, m, n),
                         gpu_min(first + GPU_PANEL, steps), n));
   }
   CUDA_TRY(gpu_launch_qr_extract(cuda_launch_of(scope), &work, job->r, job->r_rows));
@@ -52,7 +52,7 @@ static gpu_status factor_blocked(gpu_scope *scope, const gpu_qr_job *job, gpu_qr
     return GPU_OK;
   CUDA_TRY(gpu_launch_qr_identity(cuda_launch_of(scope), &work, job->q, job->r_rows));
   for (first -= GPU_PANEL; first >= 0; first -= GPU_PANEL)
-    GPU_TRY(apply_panel(scope, &qr, first, false, cuda_contiguous(job->q, m, job->r_rows), first,
+    GPU_TRY(apply_panel(scope, &qr, first, false, gpu_contiguous(job->q, m, job->r_rows), first,
                         job->r_rows));
   return GPU_OK;
 }
@@ -100,9 +100,9 @@ gpu_status cuda_qr_large(gpu_scope *scope, const gpu_qr_job *job) {
   for (int64_t page = 0; page < job->pages; page += per_round) {
     gpu_qr_job round = *job;
     round.pages = gpu_min(per_round, job->pages - page);
-    round.a = cuda_pages_at(cuda_contiguous(job->a, m, n), type, 0, 0, page).data;
-    round.q = cuda_pages_at(cuda_contiguous(job->q, m, job->r_rows), type, 0, 0, page).data;
-    round.r = cuda_pages_at(cuda_contiguous(job->r, job->r_rows, n), type, 0, 0, page).data;
+    round.a = cuda_pages_at(gpu_contiguous(job->a, m, n), type, 0, 0, page).data;
+    round.q = cuda_pages_at(gpu_contiguous(job->q, m, job->r_rows), type, 0, 0, page).data;
+    round.r = cuda_pages_at(gpu_contiguous(job->r, job->r_rows, n), type, 0, 0, page).data;
     gpu_scope round_scope = gpu_scope_open(scope->context);
     const gpu_status status = factor_round(&round_scope, &round, by_library);
     gpu_scope_close(&round_scope);

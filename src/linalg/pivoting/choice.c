@@ -1,5 +1,4 @@
 // Chooses among the methods of pivoted QR.
-#include "backend/linalg_steps.h"
 #include "linalg/page_products.h"
 #include "linalg/page_work.h"
 #include "linalg/pivoting/orders.h"
@@ -81,26 +80,15 @@ static gpu_status pivot_tall(gpu_scope *scope, const gpu_reflection_job *job) {
 // The later columns of the plain Q stay as they are, and so do the zeros below R's triangle.
 static gpu_status pivot_tall_in_full(gpu_scope *scope, const gpu_reflection_job *job) {
   const gpu_qr_job *qr = &job->qr;
-  const int64_t m = qr->rows, n = qr->columns, pages = qr->pages;
-  void *basis = NULL, *triangles = NULL, *q = NULL, *r = NULL;
-  GPU_TRY(gpu_new_for_pages(scope, qr, m * n, &basis));
-  GPU_TRY(gpu_new_for_pages(scope, qr, n * n, &triangles));
+  const int64_t n = qr->columns;
+  const gpu_pages top = gpu_contiguous(qr->r, qr->rows, n);
+  void *triangles = NULL, *q = NULL, *r = NULL;
   GPU_TRY(gpu_new_for_pages(scope, qr, n * n, &r));
   GPU_TRY(GPU_LAUNCH(scope, qr, qr));
-  GPU_TRY(gpu_place_columns(
-      scope, qr->type, n, n, pages,
-      (gpu_placement){gpu_packed(qr->r, m, n), .to = gpu_packed(triangles, n, n)}));
+  GPU_TRY(gpu_pack_columns(scope, qr, top, n, n, NULL, &triangles));
   GPU_TRY(pivot_triangles(scope, *job, triangles, r, &q));
-  GPU_TRY(gpu_place_columns(scope, qr->type, n, n, pages,
-                            (gpu_placement){gpu_packed(r, n, n), .to = gpu_packed(qr->r, m, n)}));
-  GPU_TRY(
-      gpu_place_columns(scope, qr->type, m, n, pages,
-                        (gpu_placement){gpu_packed(qr->q, m, m), .to = gpu_packed(basis, m, n)}));
-  const gpu_gemm_factor left = {basis, m, m * n, GPU_AS_STORED},
-                        right = {q, n, n * n, GPU_AS_STORED};
-  return GPU_LAUNCH(
-      scope, linalg->multiply_add,
-      &(gpu_gemm_job){qr->type, m, n, n, pages, left, right, qr->q, m, m * m, .alpha = 1});
+  GPU_TRY(gpu_unpack_columns(scope, qr, r, n, n, top));
+  return gpu_mix_columns_of_q(scope, qr, 0, n, q);
 }
 
 gpu_status gpu_pivot_pages(gpu_scope *scope, const gpu_reflection_job *job) {

@@ -73,6 +73,7 @@ GPU_KERNEL(write_pivots, GPU_REAL_FLOATS, (const int *order; bool is_matrix; T *
 })
 
 #ifdef GPU_HOST_CODE
+#include "backend/linalg_steps.h"
 #include "backend/run_kernel.h"
 #include "linalg/pivoting/orders.h"
 #include "runtime/launch.h"
@@ -82,10 +83,37 @@ gpu_status gpu_place_columns(gpu_scope *scope, gpu_dtype type, int64_t rows, int
                              int64_t pages, gpu_placement placement) {
   const gpu_items elements = {
       .type = type, .count = rows * columns * pages, .rows = rows, .columns = columns};
-  const gpu_block from = placement.from, to = placement.to;
+  const gpu_pages from = placement.from, to = placement.to;
   return GPU_RUN(scope, place_columns, elements, from.data, to.data, from.column_stride,
                  from.page_stride, to.column_stride, to.page_stride, columns, placement.order,
                  placement.scatters);
+}
+
+gpu_status gpu_pack_columns(gpu_scope *scope, const gpu_qr_job *qr, gpu_pages from, int64_t rows,
+                            int64_t columns, const int *order, void **copy) {
+  GPU_TRY(gpu_new_for_pages(scope, qr, rows * columns, copy));
+  return gpu_place_columns(
+      scope, qr->type, rows, columns, qr->pages,
+      (gpu_placement){from, gpu_contiguous(*copy, rows, columns), .order = order});
+}
+
+gpu_status gpu_unpack_columns(gpu_scope *scope, const gpu_qr_job *qr, const void *copy,
+                              int64_t rows, int64_t columns, gpu_pages to) {
+  return gpu_place_columns(scope, qr->type, rows, columns, qr->pages,
+                           (gpu_placement){gpu_contiguous(copy, rows, columns), .to = to});
+}
+
+gpu_status gpu_mix_columns_of_q(gpu_scope *scope, const gpu_qr_job *qr, int64_t first,
+                                int64_t count, const void *squares) {
+  const int64_t m = qr->rows;
+  const gpu_pages basis = gpu_contiguous(gpu_qr_element(qr, qr->q, first * m), m, qr->r_rows);
+  void *copy = NULL;
+  GPU_TRY(gpu_pack_columns(scope, qr, basis, m, count, NULL, &copy));
+  const gpu_gemm_factor left = {copy, m, m * count, GPU_AS_STORED},
+                        right = {squares, count, count * count, GPU_AS_STORED};
+  return GPU_LAUNCH(scope, linalg->multiply_add,
+                    &(gpu_gemm_job){qr->type, m, count, count, qr->pages, left, right, basis.data,
+                                    m, basis.page_stride, .alpha = 1});
 }
 
 gpu_status gpu_order_by_steps(gpu_scope *scope, const gpu_gram_job *job, int *order, int *pivots) {
@@ -118,8 +146,7 @@ gpu_status gpu_count_right_pivots(gpu_scope *scope, const gpu_qr_job *qr, const 
 }
 
 gpu_status gpu_pivot_for_order(gpu_scope *scope, const gpu_qr_job *qr, int *order) {
-  const gpu_items items = {gpu_float_type(gpu_is_single(qr->type), false),
-                           .count = qr->columns * qr->pages};
+  const gpu_items items = {gpu_type_of_p(qr->type, false), .count = qr->columns * qr->pages};
   void *p = NULL;
   GPU_TRY(gpu_scratch(scope, GPU_DEVICE, items.count, gpu_dtype_size(items.type), &p));
   GPU_TRY(gpu_pivot_directly(scope, &(gpu_reflection_job){*qr, p, false}));
@@ -129,11 +156,10 @@ gpu_status gpu_pivot_for_order(gpu_scope *scope, const gpu_qr_job *qr, int *orde
 gpu_status gpu_write_pivots(gpu_scope *scope, const gpu_reflection_job *job, const int *order) {
   const int64_t lines = job->qr.columns * job->qr.pages,
                 rows = job->p_is_matrix ? job->qr.columns : 1;
-  const gpu_items items = {
-      .type = gpu_float_type(!job->p_is_matrix && gpu_is_single(job->qr.type), false),
-      .count = rows * lines,
-      .rows = rows,
-      .columns = lines};
+  const gpu_items items = {.type = gpu_type_of_p(job->qr.type, job->p_is_matrix),
+                           .count = rows * lines,
+                           .rows = rows,
+                           .columns = lines};
   return GPU_RUN(scope, write_pivots, items, order, job->p_is_matrix, job->p);
 }
 #endif

@@ -51,8 +51,8 @@ int gpu_note_round(gpu_standings *standings, const int *counts, int64_t steps) {
 // Copies the listed pages of so many elements into a stack of their own, or back from it.
 static gpu_status move_pages(gpu_scope *scope, gpu_dtype type, int64_t elements, int64_t count,
                              const void *from, void *to, const int *list, bool is_back) {
-  const gpu_placement placement = {gpu_packed(from, elements, count),
-                                   gpu_packed(to, elements, count), list, is_back};
+  const gpu_placement placement = {gpu_contiguous(from, elements, count),
+                                   gpu_contiguous(to, elements, count), list, is_back};
   return gpu_place_columns(scope, type, elements, count, 1, placement);
 }
 

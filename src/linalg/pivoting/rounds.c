@@ -51,31 +51,17 @@ bool gpu_suits_rounds(gpu_scope *scope, const gpu_qr_job *job) {
   return gpu_is_flat(m, n) ? gpu_suits_shortlists(m, n, pages) : n * pages >= MANY_COLUMNS;
 }
 
-// A copy without gaps of some of the pages' columns, in an order if there is one.
-static gpu_status pack(gpu_scope *scope, const gpu_qr_job *qr, gpu_block from, int64_t rows,
-                       int64_t columns, const int *order, void **copy) {
-  GPU_TRY(gpu_new_for_pages(scope, qr, rows * columns, copy));
-  return gpu_place_columns(scope, qr->type, rows, columns, qr->pages,
-                           (gpu_placement){from, gpu_packed(*copy, rows, columns), .order = order});
-}
-
-static gpu_status unpack(gpu_scope *scope, const gpu_qr_job *qr, const void *copy, int64_t rows,
-                         int64_t columns, gpu_block to) {
-  return gpu_place_columns(scope, qr->type, rows, columns, qr->pages,
-                           (gpu_placement){gpu_packed(copy, rows, columns), .to = to});
-}
-
 // A product brings the columns after a few pivots up to date sooner than their own QR would.
 static gpu_status factor_first(gpu_scope *scope, const gpu_qr_job *qr, int64_t k) {
   const int64_t m = qr->rows, n = qr->columns;
   gpu_qr_job first = *qr;
   void *columns = NULL;
-  GPU_TRY(pack(scope, qr, gpu_packed(qr->a, m, n), m, k, NULL, &columns));
+  GPU_TRY(gpu_pack_columns(scope, qr, gpu_contiguous(qr->a, m, n), m, k, NULL, &columns));
   GPU_TRY(gpu_new_for_pages(scope, qr, m * k, &first.r));
   first.a = columns;
   first.columns = k;
   GPU_TRY(GPU_LAUNCH(scope, qr, &first));
-  GPU_TRY(unpack(scope, qr, first.r, m, k, gpu_packed(qr->r, m, n)));
+  GPU_TRY(gpu_unpack_columns(scope, qr, first.r, m, k, gpu_contiguous(qr->r, m, n)));
   const gpu_gemm_factor q = {qr->q, m, m * m, GPU_ADJOINT};
   const gpu_gemm_factor later = {gpu_qr_element(qr, qr->a, k * m), m, m * n, GPU_AS_STORED};
   return GPU_LAUNCH(scope, linalg->multiply_add,
@@ -87,7 +73,7 @@ static gpu_status factor_foreseen(gpu_scope *scope, const round_factors *round, 
   gpu_qr_job qr = round->qr;
   const int64_t m = qr.rows, n = qr.columns;
   void *ordered = NULL;
-  GPU_TRY(pack(scope, &qr, gpu_packed(qr.a, m, n), m, n, round->order, &ordered));
+  GPU_TRY(gpu_pack_columns(scope, &qr, gpu_contiguous(qr.a, m, n), m, n, round->order, &ordered));
   qr.a = ordered;
   return qr.r_rows == m && 2 * pivots < gpu_min(m, n) ? factor_first(scope, &qr, pivots)
                                                       : GPU_LAUNCH(scope, qr, &qr);
@@ -129,36 +115,30 @@ static gpu_status factor_rest(gpu_scope *scope, progress *all, round_factors *ro
 
 // Puts the later columns of so many rows into the order of a round.
 static gpu_status reorder(gpu_scope *scope, const round_factors *round, gpu_dtype type,
-                          int64_t rows, gpu_block block) {
+                          int64_t rows, gpu_pages block) {
   gpu_qr_job qr = round->qr;
   void *copy = NULL;
   qr.type = type;
-  GPU_TRY(pack(scope, &qr, block, rows, qr.columns, round->order, &copy));
-  return unpack(scope, &qr, copy, rows, qr.columns, block);
+  GPU_TRY(gpu_pack_columns(scope, &qr, block, rows, qr.columns, round->order, &copy));
+  return gpu_unpack_columns(scope, &qr, copy, rows, qr.columns, block);
 }
 
 // R from a row on, in the columns that are not done.
-static gpu_block later_columns(const progress *all, int64_t row) {
+static gpu_pages later_columns(const progress *all, int64_t row) {
   const gpu_qr_job *qr = &all->qr;
-  return gpu_packed(gpu_qr_element(qr, qr->r, row + all->done * qr->r_rows), qr->r_rows,
-                    qr->columns);
+  return gpu_contiguous(gpu_qr_element(qr, qr->r, row + all->done * qr->r_rows), qr->r_rows,
+                        qr->columns);
 }
 
 // Takes the factors of a later round into those of the pages.
 static gpu_status merge(gpu_scope *scope, const progress *all, const round_factors *round) {
   const gpu_qr_job *qr = &all->qr;
-  const int64_t m = qr->rows, done = all->done, rows = round->qr.rows;
-  GPU_TRY(reorder(scope, round, GPU_INT32, 1, gpu_packed(all->origins + done, 1, qr->columns)));
+  const int64_t done = all->done, rows = round->qr.rows;
+  GPU_TRY(reorder(scope, round, GPU_INT32, 1, gpu_contiguous(all->origins + done, 1, qr->columns)));
   GPU_TRY(reorder(scope, round, qr->type, done, later_columns(all, 0)));
-  GPU_TRY(unpack(scope, qr, round->qr.r, rows, round->qr.columns, later_columns(all, done)));
-  const gpu_block basis = gpu_packed(gpu_qr_element(qr, qr->q, done * m), m, qr->r_rows);
-  void *copy = NULL;
-  GPU_TRY(pack(scope, qr, basis, m, rows, NULL, &copy));
-  const gpu_gemm_factor left = {copy, m, m * rows, GPU_AS_STORED},
-                        right = {round->qr.q, rows, rows * rows, GPU_AS_STORED};
-  return GPU_LAUNCH(scope, linalg->multiply_add,
-                    &(gpu_gemm_job){qr->type, m, rows, rows, qr->pages, left, right, basis.data, m,
-                                    basis.page_stride, .alpha = 1});
+  GPU_TRY(gpu_unpack_columns(scope, qr, round->qr.r, rows, round->qr.columns,
+                             later_columns(all, done)));
+  return gpu_mix_columns_of_q(scope, qr, done, rows, round->qr.q);
 }
 
 // While nothing is done, the factors of a round are those of the pages.
@@ -170,7 +150,8 @@ static gpu_status run_round(gpu_scope *scope, progress *all) {
     void *rest = NULL;
     qr->rows = qr->r_rows -= done;
     qr->columns -= done;
-    GPU_TRY(pack(scope, qr, later_columns(all, done), qr->rows, qr->columns, NULL, &rest));
+    GPU_TRY(
+        gpu_pack_columns(scope, qr, later_columns(all, done), qr->rows, qr->columns, NULL, &rest));
     qr->a = rest;
     GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->rows, &qr->q));
     GPU_TRY(gpu_new_for_pages(scope, qr, qr->rows * qr->columns, &qr->r));

@@ -105,7 +105,6 @@ static gpu_status run_round(gpu_scope *scope, gpu_shortlist_job *job, progress *
   int *const earlier = job->all.taken;
   job->all.taken = job->taken;
   job->taken = earlier;
-  job->is_first = false;
   return gpu_check_interrupt(scope);
 }
 
@@ -143,7 +142,7 @@ static gpu_status allocate(gpu_scope *scope, gpu_shortlist_job *job) {
 }
 
 gpu_status gpu_take_steps_by_shortlists(gpu_scope *scope, gpu_gram_job *all) {
-  gpu_shortlist_job job = {.all = *all, .listed = *all, .is_first = true};
+  gpu_shortlist_job job = {.all = *all, .listed = *all};
   job.listed.columns = list_length(scope, all);
   // So the steps of a round cannot use up the columns on its list.
   job.listed.panel_rows = (int)gpu_min(gpu_min(job.listed.columns / 2, MOST_STEPS), all->rows);

@@ -9,7 +9,6 @@
 #define LANE (team->member % LANES)
 #define A_IS_SINGLE GPU_FIXED(1)
 #define RUN (IS_COMPLEX ? 4 : 16)
-#define FOR_RUN(t) GPU_UNROLLED for (int t = 0; (t) < RUN; (t)++)
 
 GPU_INLINE uint64_t TYPED(key_of)(const gpu_gram_job *job, int c, R rest, R whole, R size) {
   return TYPED(pivot_key)(gpu_bid_of(job, rest, whole), size, c, gpu_last_place(job));

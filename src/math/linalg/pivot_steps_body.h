@@ -10,7 +10,6 @@
 // Runs over the first of each run of this thread's rows.
 #define FOR_RUNS(first, from)                                                                      \
   GPU_UNROLL(1) for (int first = (from) + team->member; (first) < p.m; (first) += RUN * GPU_THREADS)
-#define FOR_RUN(r) GPU_UNROLL(8) for (int r = 0; (r) < RUN; (r)++)
 
 typedef struct {
   int m, n, steps;

@@ -20,6 +20,17 @@ typedef struct {
   int64_t all_pages; // of the whole problem, so that its bits do not depend on how it is cut up
 } gpu_qr_job;
 
+// Matrices in column-major storage, a fixed distance apart. Distances count elements.
+typedef struct {
+  void *data;
+  int64_t column_stride, page_stride;
+} gpu_pages;
+
+GPU_INLINE gpu_pages gpu_contiguous(const void *data, int64_t rows, int64_t columns) {
+  const gpu_pages pages = {(void *)data, rows, rows * columns};
+  return pages;
+}
+
 // A scaled column whose squares below the diagonal sum to less than this needs no reflection: they
 // are far under its rounding error, and nearly small enough to underflow.
 #define GPU_NEGLIGIBLE_SQUARES(real) ((real)(sizeof(real) == sizeof(float) ? 0x1p-100 : 0x1p-900))

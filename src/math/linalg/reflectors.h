@@ -9,6 +9,9 @@
        (k) += GPU_THREADS, (i) += GPU_THREADS % (rows),                                            \
            (c) += GPU_THREADS / (rows) + ((i) >= (rows)), (i) -= (i) >= (rows) ? (rows) : 0)
 
+// Runs over the loads that a thread has in flight, whose count the body defines as RUN.
+#define FOR_RUN(r) GPU_UNROLLED for (int r = 0; (r) < RUN; (r)++)
+
 // An element of an array that is complex if T is.
 GPU_INLINE T TYPED(widened)(bool is_single, const void *data, int64_t i) {
   const gpu_element x = gpu_load_element(gpu_float_type(is_single, IS_COMPLEX), data, i);

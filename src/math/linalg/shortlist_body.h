@@ -4,7 +4,6 @@
 
 #define A_IS_SINGLE GPU_FIXED(0)
 #define RUN 8
-#define FOR_RUN(r) GPU_UNROLL(8) for (int r = 0; (r) < RUN; (r)++)
 
 // An element of Q while it is worked out.
 typedef struct {
@@ -22,7 +21,8 @@ GPU_SCALAR void TYPED(rank)(gpu_team *team, const gpu_shortlist_job *job, int64_
   for (int t = 0; t < job->newest; t++)
     spent = TYPED(add_square)(
         spent, TYPED(scaled)(TYPED(widened)(A_IS_SINGLE, job->newest_rows, first + t * n), scale));
-  const R rest = all->rests[line] = (job->is_first ? all->wholes[line] : all->rests[line]) - spent;
+  const R rest = all->rests[line] =
+      (job->newest == 0 ? all->wholes[line] : all->rests[line]) - spent;
   job->keys[line] = all->taken_at[line] > 0 || c < gpu_settled_in(all->settled, page)
                         ? 0
                         : TYPED(pivot_key)(gpu_bid_of(all, rest, all->wholes[line]),

@@ -10,8 +10,7 @@ typedef enum { GPU_SHORTLIST_RANK, GPU_SHORTLIST_GATHER, GPU_SHORTLIST_EXTEND } 
 typedef struct {
   int stage;
   gpu_gram_job all, listed; // only the listed columns are scaled, have a `gram`, and take steps
-  bool is_first;
-  int newest; // the most steps that a page took in the last round, which the rests lack
+  int newest; // the most steps that a page took in the last round, which the rests lack; at first 0
   int *taken; // what this round makes of all.taken
   void *q;    // a column for each step, and then zeros
   // In the type of A: the last round's columns of Q, and then zeros; and A' times those.

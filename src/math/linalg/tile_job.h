@@ -8,12 +8,6 @@
 enum { GPU_COALESCED_THREADS = 8 };
 #define GPU_IS_STAGED(row_threads, team) ((row_threads) < GPU_COALESCED_THREADS && (team) <= 32)
 
-// Matrices in column-major storage, a fixed distance apart. Distances count elements.
-typedef struct {
-  void *data;
-  int64_t column_stride, page_stride;
-} gpu_pages;
-
 // Pages that are factored in registers. A tall page may be cut into `leaves` blocks of rows, each
 // factored alone: their Qs stay in place, and their Rs are stacked.
 typedef struct {
